@@ -1,4 +1,4 @@
-#include "api/api.h"
+#include "api/arm_routes.h"
 #include "api/rows.h"
 
 static struct next store(struct call *call)

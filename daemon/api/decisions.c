@@ -1,4 +1,4 @@
-#include "api/api.h"
+#include "api/fleet_routes.h"
 #include "live/fleet.h"
 
 enum { LARGEST_PARSED_ON_LOOP = 64 << 10 };

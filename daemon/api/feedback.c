@@ -1,4 +1,4 @@
-#include "api/api.h"
+#include "api/arm_routes.h"
 #include "api/rows.h"
 #include "doc/torque_log.h"
 #include "store/blob.h"
@@ -12,7 +12,7 @@ struct posting {
 
 static struct next announce(struct call *call)
 {
-    runner_wake(&call->service->feedback_jobs);
+    runners_wake(&call->service->runners, &feedback_job);
     return reply(call, 202);
 }
 

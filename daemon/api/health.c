@@ -1,4 +1,4 @@
-#include "api/api.h"
+#include "api/service_routes.h"
 #include "json/write.h"
 
 /* The daemon answers only once it has loaded everything, so health is readiness too. */

@@ -1,6 +1,6 @@
 #include "store/jobs.h"
-#include "api/api.h"
 #include "api/rows.h"
+#include "api/service_routes.h"
 
 bool write_job(struct call *call, int64_t id)
 {

@@ -1,4 +1,4 @@
-#include "api/api.h"
+#include "api/arm_routes.h"
 #include "api/rows.h"
 #include "jobs/planning.h"
 #include "store/jobs.h"
@@ -26,7 +26,7 @@ static struct next store_plan(struct call *call)
 
 static struct next announce_job(struct call *call)
 {
-    runner_wake(&call->service->plan_jobs);
+    runners_wake(&call->service->runners, &plan_job);
     return reply(call, 202);
 }
 

@@ -1,5 +1,5 @@
 #include "store/policies.h"
-#include "api/api.h"
+#include "api/fleet_routes.h"
 #include "api/rows.h"
 #include "live/policy.h"
 #include "json/write.h"

@@ -1,5 +1,5 @@
 #include "store/q_tables.h"
-#include "api/api.h"
+#include "api/arm_routes.h"
 #include "api/rows.h"
 #include "doc/q_table.h"
 

@@ -95,10 +95,7 @@ static bool start(struct daemon *daemon, struct md_error *error)
      * runs. */
     if (!server_start(&daemon->server, config->listen, &port, error) ||
         !open_store(daemon, error) || !writer_start(&daemon->writer, daemon->db, error) ||
-        !runner_start(&daemon->service.feedback_jobs, &feedback_job, config->database,
-                      &daemon->writer, error) ||
-        !runner_start(&daemon->service.plan_jobs, &plan_job, config->database, &daemon->writer,
-                      error) ||
+        !runners_start(&daemon->service.runners, config->database, &daemon->writer, error) ||
         !lanes_start(&daemon->lanes, config->database, &daemon->writer, &daemon->server.wake,
                      error))
         return false;
@@ -113,8 +110,7 @@ static bool start(struct daemon *daemon, struct md_error *error)
 static void stop(struct daemon *daemon)
 {
     lanes_stop(&daemon->lanes);
-    runner_stop(&daemon->service.plan_jobs);
-    runner_stop(&daemon->service.feedback_jobs);
+    runners_stop(&daemon->service.runners);
     history_flush(&daemon->history);
     writer_stop(&daemon->writer);
     server_stop(&daemon->server);

@@ -27,10 +27,14 @@ struct next {
     step_function *step;
 };
 
-enum { MAX_PATH_NAMES = 2, MAX_PARAMETERS = 8 };
+enum { MAX_PATH_NAMES = 2, MAX_PARAMETERS = 16 };
+
+/* Whose call it is. */
+enum audience { FOR_ADMIN, FOR_PLANNER, FOR_ROBOT, FOR_READER, FOR_ANYONE };
 
 struct route {
     const char *method, *pattern; /* "{name}" is a checked name, and "{text}" any text */
+    enum audience audience;
     struct next first;
     size_t most_body;
     const char *parameters[MAX_PARAMETERS + 1]; /* the query's keys */

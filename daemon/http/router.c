@@ -50,17 +50,18 @@ static bool take_names(struct call *call, const struct segment segments[MAX_PATH
     return true;
 }
 
-bool router_match(const struct route *routes, const char *method, const char *path,
+bool router_match(const struct route *const *routes, const char *method, const char *path,
                   struct call *call)
 {
     const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
-    for (const struct route *route = routes; route->method; route++) {
-        struct segment segments[MAX_PATH_NAMES] = {0};
-        if (strcmp(route->method, wanted) == 0 && fits(route->pattern, path, segments)) {
-            call->route = route;
-            return take_names(call, segments);
+    for (const struct route *const *table = routes; *table; table++)
+        for (const struct route *route = *table; route->method; route++) {
+            struct segment segments[MAX_PATH_NAMES] = {0};
+            if (strcmp(route->method, wanted) == 0 && fits(route->pattern, path, segments)) {
+                call->route = route;
+                return take_names(call, segments);
+            }
         }
-    }
     struct joined_words methods = router_methods(routes, path);
     if (*methods.text)
         return md_fail(&call->error, MD_WRONG_METHOD, "%.120s takes %s, and not %.20s", path,
@@ -81,14 +82,14 @@ bool router_add_parameter(struct call *call, const char *key, const char *value)
     return decode(call, value, strlen(value), &call->parameters[index]);
 }
 
-struct joined_words router_methods(const struct route *routes, const char *path)
+struct joined_words router_methods(const struct route *const *routes, const char *path)
 {
     const char *methods[8] = {0};
     struct segment segments[MAX_PATH_NAMES];
     size_t count = 0;
-    for (const struct route *route = routes; route->method && count + 1 < MD_COUNT(methods);
-         route++)
-        if (fits(route->pattern, path, segments))
-            methods[count++] = route->method;
+    for (; *routes; routes++)
+        for (const struct route *route = *routes; route->method; route++)
+            if (count + 1 < MD_COUNT(methods) && fits(route->pattern, path, segments))
+                methods[count++] = route->method;
     return join_words(methods);
 }

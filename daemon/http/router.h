@@ -3,12 +3,13 @@
 
 #include "http/call.h"
 
-/* Sets the call's route and names. `routes` ends with a NULL method. HEAD is served as GET. */
-bool router_match(const struct route *routes, const char *method, const char *path,
+/* Sets the call's route and names. HEAD is served as GET. `routes` lists tables, up to a NULL, and
+ * each ends with a NULL method. */
+bool router_match(const struct route *const *routes, const char *method, const char *path,
                   struct call *call);
 
 /* Takes one parameter of the query. One that the route does not know is refused. */
 bool router_add_parameter(struct call *call, const char *key, const char *value);
 
 /* The methods of a path, for an Allow header. */
-struct joined_words router_methods(const struct route *routes, const char *path);
+struct joined_words router_methods(const struct route *const *routes, const char *path);

@@ -9,7 +9,7 @@
 /* Set the first four members, and leave the rest zero. */
 struct server {
     uv_loop_t *loop;
-    const struct route *routes;
+    const struct route *const *routes;
     struct service *service;
     struct lanes *lanes; /* started, with `wake` below */
 

@@ -22,3 +22,4 @@ struct job_kind {
 };
 
 extern const struct job_kind feedback_job, plan_job;
+#define JOB_KINDS &feedback_job, &plan_job

@@ -92,8 +92,8 @@ static void *run(void *context)
     return NULL;
 }
 
-bool runner_start(struct runner *runner, const struct job_kind *kind, const char *database,
-                  struct writer *writer, struct md_error *error)
+static bool runner_start(struct runner *runner, const struct job_kind *kind, const char *database,
+                         struct writer *writer, struct md_error *error)
 {
     runner->kind = kind;
     runner->writer = writer;
@@ -105,18 +105,33 @@ bool runner_start(struct runner *runner, const struct job_kind *kind, const char
     return runner->running || md_fail(error, MD_INTERNAL, "cannot start a thread");
 }
 
-void runner_wake(struct runner *runner)
+bool runners_start(struct runners *runners, const char *database, struct writer *writer,
+                   struct md_error *error)
 {
-    sem_post(&runner->wake);
+    static const struct job_kind *const kinds[] = {JOB_KINDS};
+    for (size_t i = 0; i < MD_COUNT(kinds); i++)
+        if (!runner_start(&runners->of_kind[i], kinds[i], database, writer, error))
+            return false;
+    return true;
 }
 
-void runner_stop(struct runner *runner)
+void runners_wake(struct runners *runners, const struct job_kind *kind)
 {
-    if (runner->running) {
-        runner->stopping = true;
-        runner_wake(runner);
-        pthread_join(runner->thread, NULL);
+    for (size_t i = 0; i < MD_COUNT(runners->of_kind); i++)
+        if (runners->of_kind[i].kind == kind)
+            sem_post(&runners->of_kind[i].wake);
+}
+
+void runners_stop(struct runners *runners)
+{
+    for (size_t i = 0; i < MD_COUNT(runners->of_kind); i++) {
+        struct runner *runner = &runners->of_kind[i];
+        if (runner->running) {
+            runner->stopping = true;
+            sem_post(&runner->wake);
+            pthread_join(runner->thread, NULL);
+        }
+        db_close(runner->db);
+        arm_cache_free(&runner->arms);
     }
-    db_close(runner->db);
-    arm_cache_free(&runner->arms);
 }

@@ -22,12 +22,17 @@ struct runner {
     bool running;
 };
 
-/* `runner` starts zeroed. Call runner_stop even if this fails. */
-bool runner_start(struct runner *runner, const struct job_kind *kind, const char *database,
-                  struct writer *writer, struct md_error *error);
+/* One for each kind, so that long learning never delays a correction. */
+struct runners {
+    struct runner of_kind[MD_COUNT(((const struct job_kind *[]){JOB_KINDS}))];
+};
+
+/* `runners` starts zeroed. Call runners_stop even if this fails. */
+bool runners_start(struct runners *runners, const char *database, struct writer *writer,
+                   struct md_error *error);
 
 /* After a new job is committed. From any thread. */
-void runner_wake(struct runner *runner);
+void runners_wake(struct runners *runners, const struct job_kind *kind);
 
 /* A long job gives up. It runs again after the next start, as do those that are queued. */
-void runner_stop(struct runner *runner);
+void runners_stop(struct runners *runners);

@@ -7,8 +7,12 @@
 enum { APPLICATION_ID = 0x6D6F746E }; /* "motn" */
 
 static const char initial[] = {
-#include "sql/001_initial.inc"
-};
+#include "sql/001_service.sql.inc"
+
+#include "sql/001_arms.sql.inc"
+
+#include "sql/001_fleets.sql.inc"
+    0};
 
 /* The schema's version is the number of these that have run. A released one never changes. */
 static const char *const migrations[] = {initial};

@@ -17,8 +17,6 @@ extern struct daemon motiond;
 /* The teardown fails unless the daemon stops cleanly, which under sanitizers means with no leak. */
 int daemon_setup(void **state);
 int daemon_teardown(void **state);
-#define DAEMON_TEST(function)                                                                      \
-    cmocka_unit_test_setup_teardown(function, daemon_setup, daemon_teardown)
 
 void daemon_start(void);
 

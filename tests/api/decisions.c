@@ -1,5 +1,4 @@
 #include "api/client.h"
-#include "api/suites.h"
 
 #include <signal.h>
 
@@ -181,20 +180,4 @@ SCENARIO(a_fleet_is_stored_checked_and_deleted)
     expect(204, send_text("DELETE", "/v1/fleets/f", NULL));
     expect_refusal(404, "no fleet named f", post("{}"));
     await_query("SELECT outcome FROM runs", "removed");
-}
-
-int decisions_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        DAEMON_TEST(a_decision_is_the_null_space_formula_and_a_row_of_history),
-        DAEMON_TEST(with_no_task_a_robot_stands_still),
-        DAEMON_TEST(a_robot_that_reports_only_its_position_reaches_its_goal),
-        DAEMON_TEST(a_run_goes_on_after_a_restart),
-        DAEMON_TEST(robots_of_a_batch_see_each_other),
-        DAEMON_TEST(a_silent_robot_is_an_obstacle_until_it_is_deleted),
-        DAEMON_TEST(a_large_batch_is_answered_in_order_and_logged_whole),
-        DAEMON_TEST(a_refused_state_names_its_field_and_changes_nothing),
-        DAEMON_TEST(a_fleet_is_stored_checked_and_deleted),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

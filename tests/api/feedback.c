@@ -1,5 +1,4 @@
 #include "api/client.h"
-#include "api/suites.h"
 #include "support/arms.h"
 
 #include <signal.h>
@@ -170,18 +169,4 @@ SCENARIO(a_refused_log_names_its_field_and_stores_nothing)
                    post_log(text_of("/v1/plans/%s", text_at(bare, "id")), 1, 0, 0));
     assert_string_equal(
         query("SELECT (SELECT count(*) FROM jobs) + (SELECT count(*) FROM feedback)"), "0");
-}
-
-int feedback_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        DAEMON_TEST(an_overload_slows_the_plan_there_and_nowhere_else),
-        DAEMON_TEST(sarsa_keeps_out_of_what_is_ruled_out),
-        DAEMON_TEST(a_clean_log_changes_nothing),
-        DAEMON_TEST(a_log_applies_once_across_kills_and_retries),
-        DAEMON_TEST(a_job_that_a_crash_cut_short_runs_again),
-        DAEMON_TEST(a_plan_with_no_slower_motion_is_withdrawn),
-        DAEMON_TEST(a_refused_log_names_its_field_and_stores_nothing),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,4 @@
 #include "api/client.h"
-#include "api/suites.h"
 
 #include <signal.h>
 
@@ -110,19 +109,4 @@ SCENARIO(collections_come_in_pages)
     page = GET(text_of("/v1/fleets?limit=2&after=%s", text_at(page, "next")));
     assert_string_equal(text_at(page, "fleets.1.name"), "f3");
     check(!json_object_get(page, "next"));
-}
-
-int http_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        DAEMON_TEST(the_examples_are_answered),
-        DAEMON_TEST(wrong_urls_are_refused),
-        DAEMON_TEST(bad_json_is_refused),
-        DAEMON_TEST(large_bodies_are_taken_up_to_the_limit),
-        DAEMON_TEST(ambiguous_framing_is_refused),
-        DAEMON_TEST(web_pages_cannot_reach_the_daemon),
-        DAEMON_TEST(requests_that_are_ready_at_once_are_all_answered),
-        DAEMON_TEST(collections_come_in_pages),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,5 @@
 /* Other tools' formats, in and out, over HTTP and on the command line. */
 #include "api/client.h"
-#include "api/suites.h"
 
 static const char *example(const char *name)
 {
@@ -209,17 +208,4 @@ SCENARIO(the_command_line_plans_as_the_daemon_does)
     assert_int_equal(run_motiond((const char *[]){"plan", "--path", "absent.csv", NULL}, &output),
                      1);
     assert_contains(output, "cannot read absent.csv");
-}
-
-int inputs_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        DAEMON_TEST(a_path_is_the_same_however_it_was_saved),
-        DAEMON_TEST(a_doubtful_path_is_refused_at_its_place),
-        DAEMON_TEST(a_false_moveit_flag_means_no_limit),
-        DAEMON_TEST(a_dh_arm_gives_its_tool_position_after_a_restart),
-        DAEMON_TEST(every_format_gives_the_same_samples),
-        DAEMON_TEST(the_command_line_plans_as_the_daemon_does),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

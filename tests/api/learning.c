@@ -1,5 +1,4 @@
 #include "api/client.h"
-#include "api/suites.h"
 
 #include <signal.h>
 
@@ -82,15 +81,4 @@ SCENARIO(wrong_settings_are_refused)
     expect_refusal(422, "too few", plan(SARSA ", 'sarsa': {'stages': 2}"));
     assert_string_equal(
         query("SELECT (SELECT count(*) FROM plans) + (SELECT count(*) FROM q_tables)"), "0");
-}
-
-int learning_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        DAEMON_TEST(the_next_request_starts_from_the_stored_table),
-        DAEMON_TEST(a_table_is_listed_exported_deleted_and_imported),
-        DAEMON_TEST(long_learning_is_a_job_that_shows_progress_and_can_be_cancelled),
-        DAEMON_TEST(wrong_settings_are_refused),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,4 @@
 #include "api/client.h"
-#include "api/suites.h"
 #include "support/arms.h"
 
 #define BARE "'joint_names': ['a', 'b'], 'limits': {'velocity': [1, 1], 'acceleration': [2, 2]}"
@@ -192,22 +191,4 @@ SCENARIO(a_refused_arm_leaves_the_stored_one)
     expect_refusal(400, "dynamics must be one of", put_example_arm("six", "{'dynamics': 'exakt'}"));
     assert_near(number_at(GET("/v1/arms/six"), "limits.torque.0"), 60, 0);
     assert_string_equal(text_at(GET("/v1/arms"), "arms.0.name"), "six");
-}
-
-int plans_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        DAEMON_TEST(a_straight_move_is_sampled_at_whole_periods),
-        DAEMON_TEST(the_samples_of_an_arm_hold_its_torque_limits),
-        DAEMON_TEST(an_unconfirmed_model_gets_a_slow_probe),
-        DAEMON_TEST(a_plan_is_read_back_whole_after_a_crash),
-        DAEMON_TEST(other_limits_make_another_plan),
-        DAEMON_TEST(the_same_plan_asked_for_at_once_is_stored_once),
-        DAEMON_TEST(a_damaged_plan_is_not_served),
-        DAEMON_TEST(a_refused_plan_names_the_cause_and_stores_nothing),
-        DAEMON_TEST(zero_limits_are_refused_with_a_remedy_that_works),
-        DAEMON_TEST(a_plan_under_huge_urdf_limits_reads_back),
-        DAEMON_TEST(a_refused_arm_leaves_the_stored_one),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,4 @@
 #include "api/client.h"
-#include "api/suites.h"
 #include "support/models.h"
 
 #define LABELS "?behaviors=move%3Eavoid,avoid%3Emove&observation=client"
@@ -134,17 +133,4 @@ SCENARIO(a_refused_upload_stores_nothing)
     expect_refusal(409, "built in",
                    send_bytes("POST", "/v1/policies/fsa/versions", root_model(false), NULL));
     assert_string_equal(query("SELECT count(*) FROM policy_names"), "0");
-}
-
-int policies_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        DAEMON_TEST(a_pytorch_export_is_evaluated_and_drives_a_fleet),
-        DAEMON_TEST(activation_and_rollback_survive_a_crash),
-        DAEMON_TEST(swaps_under_load_drop_no_request),
-        DAEMON_TEST(a_nan_from_the_model_means_stop),
-        DAEMON_TEST(a_fleet_is_never_left_without_a_usable_version),
-        DAEMON_TEST(a_refused_upload_stores_nothing),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,4 @@
 #include "api/client.h"
-#include "api/suites.h"
 
 #include <signal.h>
 #include <sys/resource.h>
@@ -121,17 +120,4 @@ SCENARIO(a_stop_under_load_keeps_every_plan_that_was_answered)
     assert_int_equal(daemon_stop(0), 0);
     check(answered > 0);
     assert_string_equal(query("SELECT count(*) FROM plans"), text_of("%zu", answered));
-}
-
-int service_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        DAEMON_TEST(a_start_that_cannot_work_says_why),
-        DAEMON_TEST(a_newer_or_foreign_database_is_left_untouched),
-        DAEMON_TEST(history_waits_while_another_program_holds_the_lock),
-        DAEMON_TEST(decisions_go_on_when_the_disk_takes_no_more),
-        DAEMON_TEST(old_and_surplus_history_is_deleted),
-        DAEMON_TEST(a_stop_under_load_keeps_every_plan_that_was_answered),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,10 @@
 struct md_arena arena;
 struct md_error error;
 
+uint64_t seed_under_test;
+
+static struct CMUnitTest tests[1024];
+static size_t test_count;
 static json_t *kept;
 static uint64_t random_state;
 
@@ -27,9 +31,29 @@ void check_contains(const char *text, const char *part, const char *file, int li
     _fail(file, line);
 }
 
+void add_test(const char *name, CMUnitTestFunction test)
+{
+    if (test_count == MD_COUNT(tests))
+        abort();
+    tests[test_count++] = (struct CMUnitTest){.name = name, .test_func = test};
+}
+
+int run_scenarios(const char *pattern, CMFixtureFunction setup, CMFixtureFunction teardown)
+{
+    for (size_t i = 0; i < test_count; i++) {
+        tests[i].setup_func = setup;
+        tests[i].teardown_func = teardown;
+    }
+    cmocka_set_test_filter(pattern);
+    return _cmocka_run_group_tests("motiond", tests, test_count, NULL, NULL) != 0;
+}
+
 int release_test_memory(void **state)
 {
     (void)state;
+    if (seed_under_test)
+        print_error("the seed was %llu\n", (unsigned long long)seed_under_test);
+    seed_under_test = 0;
     md_arena_free(&arena);
     json_decref(kept);
     kept = NULL;

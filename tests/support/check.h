@@ -37,10 +37,22 @@ extern struct md_error error;
     (check(!(call)), assert_contains(error.detail, part), check(error.status == (kind)))
 
 int release_test_memory(void **state);
-#define TEST(function) cmocka_unit_test_teardown(function, release_test_memory)
 
-/* Defines a test, whose fixture needs no state. */
-#define SCENARIO(name) static void name(void **unused __attribute__((unused)))
+/* Defines a test, and adds it to those of its program. */
+#define SCENARIO(name)                                                                             \
+    static void name(void **unused);                                                               \
+    __attribute__((constructor)) static void add_##name(void)                                      \
+    {                                                                                              \
+        add_test(#name, name);                                                                     \
+    }                                                                                              \
+    static void name(void **unused __attribute__((unused)))
+void add_test(const char *name, CMUnitTestFunction test);
+
+/* Runs the tests whose names match `pattern`, or all if it is NULL. Returns the exit status. */
+int run_scenarios(const char *pattern, CMFixtureFunction setup, CMFixtureFunction teardown);
+
+/* A property test sets this while it works on a seed, so that a failure names it. */
+extern uint64_t seed_under_test;
 
 /* These live until the test ends. */
 void *allocate(size_t count, size_t size);

@@ -3,7 +3,6 @@
 #include "arm/kinematics.h"
 #include "support/arms.h"
 #include "support/check.h"
-#include "unit/suites.h"
 
 static const double g = 9.81;
 
@@ -259,23 +258,4 @@ SCENARIO(a_massless_joint_needs_an_acceleration_limit)
 {
     struct md_arm arm = arm_of(ROBOT(JOINT("a", "revolute", "base", LIMIT) "<link name='a'/>"));
     assert_fails(md_arm_check_limits(&arm, &error), MD_IMPOSSIBLE, "limits.acceleration");
-}
-
-int arm_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        TEST(sines_match_libm),
-        TEST(a_double_pendulum_follows_lagrange),
-        TEST(a_slide_on_a_turntable_feels_coriolis),
-        TEST(a_gimbal_follows_euler),
-        TEST(fixed_and_held_links_load_their_carrier),
-        TEST(a_mimic_loads_and_bounds_its_leader),
-        TEST(branches_are_listed_depth_first_and_can_be_reordered),
-        TEST(path_coefficients_add_up_to_the_torque),
-        TEST(both_dh_conventions_give_the_same_arm),
-        TEST(saved_forms_of_a_urdf_are_read_alike),
-        TEST(unusable_urdfs_are_refused_with_the_cause),
-        TEST(a_massless_joint_needs_an_acceleration_limit),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

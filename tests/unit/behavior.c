@@ -2,7 +2,6 @@
 #include "behavior/nullspace.h"
 #include "behavior/shield.h"
 #include "support/check.h"
-#include "unit/suites.h"
 
 #define assert_vec2(value, wanted_x, wanted_y)                                                     \
     assert_near(md_distance2(value, (struct md_vec2){wanted_x, wanted_y}), 0, 1e-9)
@@ -259,21 +258,4 @@ SCENARIO(a_robot_steps_aside_for_someone_who_walks_at_it)
                             30)
                          .progress,
                      MD_ARRIVED);
-}
-
-int behavior_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        TEST(a_lower_task_acts_in_the_null_space),
-        TEST(null_spaces_are_of_all_the_tasks_above),
-        TEST(the_first_task_is_always_met),
-        TEST(the_two_rules_switch_at_their_own_distances),
-        TEST(the_indexes_find_what_a_full_search_does),
-        TEST(the_shield_slows_for_a_wall_and_lets_a_robot_leave_it),
-        TEST(no_policy_brings_shielded_robots_too_close),
-        TEST(a_closed_route_is_followed_round_an_obstacle_to_its_end),
-        TEST(a_robot_before_a_wall_is_blocked),
-        TEST(a_robot_steps_aside_for_someone_who_walks_at_it),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,7 +4,6 @@
 #include "support/check.h"
 #include "timing/plan.h"
 #include "timing/sample.h"
-#include "unit/suites.h"
 
 enum { RATE = 500 };
 
@@ -97,14 +96,4 @@ SCENARIO(merged_ceilings_rule_out_both)
     assert_near(height_at(&both, 0.5), 2, 1e-12);
     check(isinf(height_at(&both, 0.7)));
     assert_near(height_at(&both, 0.9), 2, 1e-12);
-}
-
-int feedback_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        TEST(noise_on_a_true_model_rules_nothing_out),
-        TEST(a_heavier_arm_stops_overloading_within_a_few_runs),
-        TEST(merged_ceilings_rule_out_both),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

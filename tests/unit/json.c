@@ -1,5 +1,4 @@
 #include "support/check.h"
-#include "unit/suites.h"
 #include "json/write.h"
 
 SCENARIO(numbers_keep_their_digits)
@@ -45,14 +44,4 @@ SCENARIO(any_bytes_make_a_valid_string)
             json_string_value(keep(json_loads(buffer_keep(&out, &arena), JSON_DECODE_ANY, NULL))),
             sound);
     }
-}
-
-int json_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        TEST(numbers_keep_their_digits),
-        TEST(documents_are_punctuated),
-        TEST(any_bytes_make_a_valid_string),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,6 @@
 #include "net/onnx.h"
+#include "support/check.h"
 #include "support/models.h"
-#include "unit/suites.h"
 
 static const char *const fixtures[] = {"activations_op11",
                                        "activations_op20",
@@ -131,16 +131,4 @@ SCENARIO(a_damaged_file_is_refused_or_runs)
         md_arena_free(&arena);
     }
     check(loaded > 100 && refused > 100 && loaded + refused == 3000);
-}
-
-int net_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        TEST(exports_give_onnx_runtimes_outputs),
-        TEST(other_models_are_refused_with_the_cause),
-        TEST(a_nan_names_no_action),
-        TEST(depth_and_memory_are_bounded_before_unpacking),
-        TEST(a_damaged_file_is_refused_or_runs),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

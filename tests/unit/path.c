@@ -1,7 +1,6 @@
 #include "path/fit.h"
 #include "support/check.h"
 #include "support/motions.h"
-#include "unit/suites.h"
 
 static bool fit_spline(size_t count, const double *waypoints, const double *knots,
                        struct md_curve *curve)
@@ -100,17 +99,4 @@ SCENARIO(a_polyline_with_no_tolerance_stops_at_corners_and_reversals_only)
     for (size_t i = 0; i < MD_COUNT(waypoints); i++)
         for (size_t joint = 0; joint < 2; joint++)
             assert_near(value_at(&curve, joint, curve.waypoint_s[i]), waypoints[i][joint], 1e-12);
-}
-
-int path_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        TEST(a_spline_reproduces_a_polynomial),
-        TEST(a_spline_is_smooth_through_its_waypoints),
-        TEST(knots_may_follow_joint_distance_even_past_a_repeat),
-        TEST(knots_must_rise),
-        TEST(the_range_is_checked_between_waypoints),
-        TEST(a_polyline_with_no_tolerance_stops_at_corners_and_reversals_only),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 #include "support/motions.h"
 #include "timing/grid.h"
 #include "timing/learn.h"
-#include "unit/suites.h"
 
 static struct md_problem random_problem(struct motion *m, bool with_torque)
 {
@@ -127,15 +126,4 @@ SCENARIO(a_table_that_bars_every_way_is_forgotten)
     assert_ok(md_plan_by_learning(&problem, &learning, &arena, &m.plan, &error));
     check(!learning.resumed && learning.table.levels == 400);
     assert_limits_hold(&m, 500);
-}
-
-int sarsa_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        TEST(sarsa_ends_within_half_a_percent_of_dynamic_programming),
-        TEST(a_learned_motion_holds_its_limits_and_is_resumed_in_one_episode),
-        TEST(values_follow_the_sarsa_update),
-        TEST(a_table_that_bars_every_way_is_forgotten),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 #include "support/motions.h"
 #include "timing/sample.h"
 #include "timing/verify.h"
-#include "unit/suites.h"
 
 #define assert_optimal(motion, optimum)                                                            \
     assert_between(duration(motion) / (optimum), 1 - 1e-6, 1.005)
@@ -171,22 +170,4 @@ SCENARIO(random_paths_hold_every_limit_at_every_instant)
         if (duration(&m) > 0)
             assert_between(fmax(m.plan.peak[0], fmax(m.plan.peak[1], m.plan.peak[2])), 0.999, 1);
     }
-}
-
-int timing_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        TEST(a_straight_move_is_a_trapezoid_at_any_scale),
-        TEST(the_duration_does_not_depend_on_how_a_line_is_parametrised),
-        TEST(a_polyline_takes_the_sum_of_its_legs),
-        TEST(a_path_that_goes_nowhere_takes_no_time),
-        TEST(gravity_and_coulomb_friction_slow_the_start_and_help_the_stop),
-        TEST(viscous_friction_gives_exponential_speeds),
-        TEST(a_pendulum_swings_through_what_it_cannot_hold),
-        TEST(a_slow_pace_stretches_time),
-        TEST(a_ruled_out_region_is_skirted),
-        TEST(verification_sees_an_overshoot_between_nodes),
-        TEST(random_paths_hold_every_limit_at_every_instant),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -3,7 +3,6 @@
 #include "support/check.h"
 #include "support/motions.h"
 #include "timing/sample.h"
-#include "unit/suites.h"
 
 static struct md_path polyline(size_t joints, size_t count, const double *waypoints)
 {
@@ -250,15 +249,6 @@ static void check_random_path(uint64_t seed)
         assert_ok(plan(&m, &path)); /* rounding does not change the verdict */
 }
 
-static uint64_t current_seed;
-
-static int name_seed(void **state)
-{
-    if (current_seed)
-        print_error("the seed was %llu\n", (unsigned long long)current_seed);
-    return release_test_memory(state);
-}
-
 /* MOTIOND_TEST_SEEDS=FIRST-LAST runs others. */
 SCENARIO(random_paths_of_every_kind_are_planned_within_limits_and_tolerance)
 {
@@ -266,24 +256,9 @@ SCENARIO(random_paths_of_every_kind_are_planned_within_limits_and_tolerance)
     char *end;
     uint64_t first = strtoull(range ? range : "1-200", &end, 10),
              last = *end ? strtoull(end + 1, NULL, 10) : first;
-    for (current_seed = first; current_seed <= last; current_seed++) {
-        check_random_path(current_seed);
+    for (seed_under_test = first; seed_under_test <= last; seed_under_test++) {
+        check_random_path(seed_under_test);
         md_arena_free(&arena);
     }
-    current_seed = 0;
-}
-
-int waypoints_suite(void)
-{
-    const struct CMUnitTest tests[] = {
-        TEST(a_corner_is_blended_and_a_reversal_stops),
-        TEST(repeats_and_waypoints_on_a_line_cost_nothing),
-        TEST(dense_noisy_samples_run_as_fast_as_their_curve),
-        TEST(one_path_may_mix_corners_and_dense_samples),
-        TEST(a_continuous_joint_goes_the_short_way_round),
-        TEST(tool_distance_is_a_sound_parameter_when_only_the_wrist_turns),
-        cmocka_unit_test_teardown(
-            random_paths_of_every_kind_are_planned_within_limits_and_tolerance, name_seed),
-    };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    seed_under_test = 0;
 }

@@ -1,0 +1,11 @@
+/* The routes of arms, plans and feedback, and the first step of each. */
+#pragma once
+
+#include "api/api.h"
+
+extern const struct route arm_routes[];
+
+step_function api_list_arms, api_get_arm, api_put_arm, api_delete_arm;
+step_function api_list_plans, api_get_plan, api_plan, api_delete_plan;
+step_function api_list_feedback, api_feedback;
+step_function api_list_q_tables, api_get_q_table, api_put_q_table, api_delete_q_table;
