@@ -45,8 +45,13 @@ endif
 
 tests_unit_run_LDADD = tests/libsupport.a $(LDADD) $(TESTS_LIBS)
 tests_api_run_LDADD = $(tests_unit_run_LDADD)
+
+EXTRA_PROGRAMS = tests/fuzz/run
+tests_fuzz_run_LDFLAGS = -fsanitize=fuzzer
+
 tidied = $(filter %.c,$(motiond_SOURCES) $(libmotiond_a_SOURCES) $(libdaemon_a_SOURCES) \
-	$(tests_libsupport_a_SOURCES) $(tests_unit_run_SOURCES) $(tests_api_run_SOURCES))
+	$(tests_libsupport_a_SOURCES) $(tests_unit_run_SOURCES) $(tests_api_run_SOURCES) \
+	$(tests_fuzz_run_SOURCES))
 .PHONY: tidy
 tidy: $(tidied:%=tidy/%)
 tidy/%: % $(BUILT_SOURCES)
@@ -55,4 +60,4 @@ tidy/%: % $(BUILT_SOURCES)
 
 dist_doc_DATA = README.md $(docs)
 EXTRA_DIST = .ci/run .clang-format .clang-tidy LICENSE bootstrap etc packaging sql tests/bench \
-	tests/data
+	tests/data tests/fuzz/run.sh tests/fuzz/seeds

@@ -30,9 +30,15 @@ AS_IF([test ! -r "$ONNX_PROTO_DIR/onnx.proto"],
   [AC_MSG_ERROR([onnx.proto is not in $ONNX_PROTO_DIR (Debian: libonnx-dev); set ONNX_PROTO_DIR])])
 
 AC_ARG_ENABLE([sanitizers],
-  [AS_HELP_STRING([--enable-sanitizers], [build with AddressSanitizer and UBSan])])
-AS_IF([test "$enable_sanitizers" = yes],
-  [SANITIZER_FLAGS="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"])
+  [AS_HELP_STRING([--enable-sanitizers=KIND],
+    [address (with UBSan), thread, or fuzzer (address, and libFuzzer; needs clang)])])
+address="-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all"
+AS_CASE([${enable_sanitizers:-no}],
+  [no], [],
+  [yes|address], [SANITIZER_FLAGS=$address],
+  [thread], [SANITIZER_FLAGS=-fsanitize=thread],
+  [fuzzer], [SANITIZER_FLAGS="$address -fsanitize=fuzzer-no-link"],
+  [AC_MSG_ERROR([--enable-sanitizers takes address, thread or fuzzer])])
 AC_SUBST([SANITIZER_FLAGS])
 
 AC_CONFIG_FILES([Makefile])

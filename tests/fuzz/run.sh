@@ -1,0 +1,37 @@
+#!/bin/bash
+# usage: tests/fuzz/run.sh SECONDS [TARGET...]
+# Builds in build-fuzz/, and fuzzes each target for that long. Findings are left in that folder.
+# $MOTIOND_FUZZ_SEED repeats a run; 0, the default, takes a new seed.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+
+declare -A seeds=(
+    [onnx]='tests/data/onnx/*.onnx'
+    [urdf]='etc/examples/*.urdf tests/fuzz/seeds/*.urdf'
+    [yaml]='etc/examples/ur5*.yaml tests/fuzz/seeds/*.yaml'
+    [csv]='etc/examples/*.csv tests/fuzz/seeds/*.csv'
+)
+seconds=$1
+shift
+[ $# -gt 0 ] || set -- "${!seeds[@]}"
+
+./bootstrap install build fuzz
+[ -f configure ] || autoreconf -i
+mkdir -p build-fuzz
+[ -f build-fuzz/Makefile ] ||
+    (cd build-fuzz && ../configure --quiet --enable-sanitizers=fuzzer CC=clang CFLAGS='-O1 -g')
+make -s -C build-fuzz -j"$(nproc)" tests/fuzz/run
+
+for target; do
+    corpus=build-fuzz/corpus/$target
+    mkdir -p "$corpus"
+    # shellcheck disable=SC2086 # the seeds are patterns
+    cp ${seeds[$target]} "$corpus"
+    if ! MOTIOND_FUZZ=$target build-fuzz/tests/fuzz/run "$corpus" -max_total_time="$seconds" \
+        -seed="${MOTIOND_FUZZ_SEED:-0}" -max_len=32768 -timeout=120 \
+        -artifact_prefix="build-fuzz/$target-" 2>"build-fuzz/$target.log"; then
+        tail -n 60 "build-fuzz/$target.log"
+        exit 1
+    fi
+    echo "$target: $(grep DONE "build-fuzz/$target.log")"
+done
