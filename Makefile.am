@@ -1,8 +1,9 @@
-AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/lib -I$(srcdir)/daemon -I$(srcdir)/tests -Igenerated \
+AM_CPPFLAGS = -D_GNU_SOURCE -DSYSCONFDIR='"$(sysconfdir)"' \
+	-I$(srcdir)/lib -I$(srcdir)/daemon -I$(srcdir)/tests -Igenerated \
 	$(LIBRARY_CFLAGS) $(DAEMON_CFLAGS) $(TESTS_CFLAGS)
 # -Wno-psabi: vectors are passed only to inlined functions. -fno-math-errno lets sqrt vectorise.
-AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Werror -Wno-psabi -fno-math-errno \
-	$(SANITIZER_FLAGS)
+STRICT_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Werror
+AM_CFLAGS = $(STRICT_CFLAGS) -Wno-psabi -fno-math-errno $(SANITIZER_FLAGS)
 LDADD = libdaemon.a libmotiond.a $(DAEMON_LIBS) $(LIBRARY_LIBS) -lm
 
 bin_PROGRAMS = motiond
@@ -29,7 +30,8 @@ generated/onnx.pb-c.c: $(ONNX_PROTO_DIR)/onnx.proto
 generated/%.inc: %
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -td1 $< | $(SED) 's/[0-9][0-9]*/&,/g' >$@
 
-TEST_CPPFLAGS = -DMOTIOND='"$(abs_builddir)/motiond"' -DSOURCE_DIR='"$(abs_srcdir)"'
+TEST_CPPFLAGS = -DMOTIOND='"$(abs_builddir)/motiond"' -DSOURCE_DIR='"$(abs_srcdir)"' \
+	-DFAULT_SHIM='"$(abs_builddir)/tests/faults/shim.so"'
 AM_CPPFLAGS += $(TEST_CPPFLAGS)
 # Shows the log of a test program that fails.
 export VERBOSE = yes
@@ -37,7 +39,8 @@ export VERBOSE = yes
 if HAVE_TEST_LIBRARIES
 check_LIBRARIES = tests/libsupport.a
 check_PROGRAMS = tests/unit/run tests/api/run
-TESTS = $(check_PROGRAMS)
+check_PROGRAMS += tests/faults/shim.so
+TESTS = tests/unit/run tests/api/run
 else
 check-local:
 	@echo "The tests need cmocka and libcurl. Install them, and configure again." >&2; exit 1
@@ -45,13 +48,20 @@ endif
 
 tests_unit_run_LDADD = tests/libsupport.a $(LDADD) $(TESTS_LIBS)
 tests_api_run_LDADD = $(tests_unit_run_LDADD)
+EXTRA_tests_api_run_DEPENDENCIES = motiond tests/faults/shim.so
+
+# It is loaded before a sanitizer is ready, so it is built with none.
+tests_faults_shim_so_SOURCES = tests/faults/shim.c
+tests_faults_shim_so_CFLAGS = $(STRICT_CFLAGS) -fPIC
+tests_faults_shim_so_LDFLAGS = -shared
+tests_faults_shim_so_LDADD =
 
 EXTRA_PROGRAMS = tests/fuzz/run
 tests_fuzz_run_LDFLAGS = -fsanitize=fuzzer
 
 tidied = $(filter %.c,$(motiond_SOURCES) $(libmotiond_a_SOURCES) $(libdaemon_a_SOURCES) \
 	$(tests_libsupport_a_SOURCES) $(tests_unit_run_SOURCES) $(tests_api_run_SOURCES) \
-	$(tests_fuzz_run_SOURCES))
+	$(tests_fuzz_run_SOURCES) $(tests_faults_shim_so_SOURCES))
 .PHONY: tidy
 tidy: $(tidied:%=tidy/%)
 tidy/%: % $(BUILT_SOURCES)

@@ -15,7 +15,7 @@ PKG_PROG_PKG_CONFIG
 PKG_CHECK_MODULES([LIBRARY], [expat libprotobuf-c])
 PKG_CHECK_MODULES([DAEMON],
   [libmicrohttpd >= 0.9.75 libuv >= 1.44 jansson >= 2.14 sqlite3 >= 3.40 libsodium inih
-   yaml-0.1])
+   yaml-0.1 gnutls libsystemd])
 AC_CHECK_LIB([csv], [csv_parse], [], [AC_MSG_ERROR([libcsv is needed (Debian: libcsv-dev)])])
 PKG_CHECK_MODULES([TESTS], [cmocka libcurl], [have_tests=yes], [have_tests=no])
 AM_CONDITIONAL([HAVE_TEST_LIBRARIES], [test "$have_tests" = yes])

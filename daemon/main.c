@@ -1,7 +1,9 @@
 #include "base/scalar.h"
+#include "commands/administer.h"
 #include "commands/plan.h"
 #include "commands/serve.h"
 
+#include <sodium.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,6 +14,10 @@ static const struct {
 } commands[] = {
     {"serve", "serve the REST API", serve_usage, command_serve},
     {"plan", "time a path, from files", plan_usage, command_plan},
+    {"token", "create, list and revoke bearer tokens", token_usage, command_token},
+    {"backup", "copy the database, even while it is served", backup_usage, command_backup},
+    {"restore", "put a backup in the database's place", restore_usage, command_restore},
+    {"check-config", "check a file of settings", check_config_usage, command_check_config},
 };
 
 static bool is_help(const char *argument)
@@ -23,7 +29,7 @@ static void print_usage(FILE *out)
 {
     fputs("usage: motiond COMMAND [--help]\n       motiond --version\n\n", out);
     for (size_t i = 0; i < MD_COUNT(commands); i++)
-        fprintf(out, "  %-8s%s\n", commands[i].name, commands[i].summary);
+        fprintf(out, "  %-14s%s\n", commands[i].name, commands[i].summary);
 }
 
 int main(int count, char **arguments)
@@ -34,6 +40,10 @@ int main(int count, char **arguments)
     if (is_help(first)) {
         print_usage(stdout);
         return 0;
+    }
+    if (sodium_init() < 0) {
+        fputs("motiond: cannot start libsodium\n", stderr);
+        return 1;
     }
     for (size_t i = 0; i < MD_COUNT(commands); i++)
         if (strcmp(first, commands[i].name) == 0)

@@ -16,3 +16,20 @@ CREATE TABLE job_requests (
     job      INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
     document TEXT NOT NULL
 );
+
+CREATE TABLE tokens (
+    name    TEXT PRIMARY KEY,
+    role    TEXT NOT NULL CHECK (role IN ('robot', 'planner', 'reader', 'admin')),
+    created REAL NOT NULL,
+    sha256  TEXT NOT NULL UNIQUE
+);
+
+-- The daemon reads the tokens again when this grows. Once it is above 0, a token is required.
+CREATE TABLE token_changes (count INTEGER NOT NULL);
+INSERT INTO token_changes VALUES (0);
+CREATE TRIGGER token_created AFTER INSERT ON tokens BEGIN
+    UPDATE token_changes SET count = count + 1;
+END;
+CREATE TRIGGER token_revoked AFTER DELETE ON tokens BEGIN
+    UPDATE token_changes SET count = count + 1;
+END;

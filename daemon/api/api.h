@@ -2,6 +2,7 @@
 #pragma once
 
 #include "http/call.h"
+#include "http/keyring.h"
 #include "jobs/runner.h"
 #include "live/live.h"
 
@@ -9,6 +10,7 @@
 struct service {
     struct live live; /* the loop's */
     struct runners runners;
+    struct keyring keyring;
 };
 
 enum { KIB = 1 << 10, MIB = 1 << 20, NO_BODY = KIB /* some clients send "{}" */ };

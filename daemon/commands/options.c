@@ -1,5 +1,7 @@
 #include "commands/options.h"
 
+#include "util/log.h"
+
 #include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
@@ -32,25 +34,40 @@ bool options_read(int count, char **arguments, const char *const *names, const c
                    arguments[optind], arguments[0]);
 }
 
-bool file_read(const char *path, struct md_arena *arena, const char **text, struct md_error *error)
+int exit_with(int status, const struct md_error *error)
+{
+    log_line("%s", error->detail);
+    return status;
+}
+
+bool file_read_bytes(const char *path, struct md_arena *arena, const char **bytes, size_t *size,
+                     struct md_error *error)
 {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     struct buffer contents = {0};
     char chunk[1 << 16];
-    for (size_t size;
-         file && contents.size <= MOST_FILE_BYTES && (size = fread(chunk, 1, sizeof chunk, file));)
-        buffer_append(&contents, chunk, size);
+    for (size_t got;
+         file && contents.size <= MOST_FILE_BYTES && (got = fread(chunk, 1, sizeof chunk, file));)
+        buffer_append(&contents, chunk, got);
     const char *fault = !file || ferror(file) ? strerror(errno) : NULL;
     if (contents.size > MOST_FILE_BYTES)
         fault = "it is larger than 256 MiB";
-    else if (contents.size && memchr(contents.data, 0, contents.size))
-        fault = "it is not text in UTF-8; save it as that";
     if (file && file != stdin)
         fclose(file);
-    *text = buffer_keep(&contents, arena);
+    *size = contents.size;
+    *bytes = buffer_keep(&contents, arena);
     if (fault)
         return md_fail(error, MD_MALFORMED, "cannot read %s: %s", path, fault);
-    return *text || md_fail_memory(error);
+    return *bytes || md_fail_memory(error);
+}
+
+bool file_read(const char *path, struct md_arena *arena, const char **text, struct md_error *error)
+{
+    size_t size;
+    return file_read_bytes(path, arena, text, &size, error) &&
+           (strlen(*text) == size ||
+            md_fail(error, MD_MALFORMED, "cannot read %s: it is not text in UTF-8; save it as that",
+                    path));
 }
 
 bool file_write(const char *path, const struct buffer *contents, struct md_error *error)

@@ -14,6 +14,14 @@ enum { EXIT_USAGE = 2, MAX_OPTIONS = 24 };
 bool options_read(int count, char **arguments, const char *const *names, const char **values,
                   const char **operand, struct md_error *error);
 
-/* The text lives in `arena`. For these two, "-" is standard input or output. */
+/* Logs the error, and returns the status. */
+int exit_with(int status, const struct md_error *error);
+
+/* The text lives in `arena`. For these three, "-" is standard input or output. */
 bool file_read(const char *path, struct md_arena *arena, const char **text, struct md_error *error);
+
+/* Likewise, for any bytes. A NUL follows them. */
+bool file_read_bytes(const char *path, struct md_arena *arena, const char **bytes, size_t *size,
+                     struct md_error *error);
+
 bool file_write(const char *path, const struct buffer *contents, struct md_error *error);

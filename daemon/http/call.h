@@ -5,6 +5,7 @@
 #pragma once
 
 #include "store/arms.h"
+#include "store/tokens.h"
 #include "store/writer.h"
 #include "util/buffer.h"
 #include "json/read.h"
@@ -29,8 +30,16 @@ struct next {
 
 enum { MAX_PATH_NAMES = 2, MAX_PARAMETERS = 16 };
 
-/* Whose call it is. */
-enum audience { FOR_ADMIN, FOR_PLANNER, FOR_ROBOT, FOR_READER, FOR_ANYONE };
+/* The roles that may make a call, beside admin. A robot's calls have threads and memory apart. */
+enum audience {
+    FOR_ADMIN = 0,
+    FOR_ROBOT = 1 << ROLE_ROBOT,
+    FOR_PLANNER = 1 << ROLE_PLANNER,
+    FOR_READER = 1 << ROLE_READER,
+    FOR_PLANNER_OR_READER = FOR_PLANNER | FOR_READER,
+    FOR_ANY_ROLE = FOR_ROBOT | FOR_PLANNER_OR_READER,
+    FOR_ANYONE = -1, /* with no token */
+};
 
 struct route {
     const char *method, *pattern; /* "{name}" is a checked name, and "{text}" any text */

@@ -9,21 +9,28 @@
 #include <stdlib.h>
 
 enum {
-    SMALL_BODY = 64 << 10, /* always taken, so that big uploads cannot crowd out decisions */
-    MOST_HELD = 512 << 20,
+    SMALL_BODY = 64 << 10, /* is always taken, if the loop answers it */
+    MOST_HELD = 512 << 20, /* by robots' calls, and again by all others */
+    LOG_INTERVAL_MS = 1000,
     MOST_DISCARDED = 64 << 20,
 };
 
 struct exchange {
     struct call call;
-    struct MHD_Connection *connection;
+    struct peer *peer;
     size_t held, discarded;
-    bool started, answered, cut_short;
+    bool started, cut_short;
 };
+
+static size_t *account_of(struct server *server, const struct call *call)
+{
+    bool robot = call->route && call->route->audience == FOR_ROBOT;
+    return robot ? &server->robot_held_bytes : &server->held_bytes;
+}
 
 static void hold(struct server *server, struct exchange *exchange, size_t bytes)
 {
-    server->held_bytes += bytes - exchange->held;
+    *account_of(server, &exchange->call) += bytes - exchange->held;
     exchange->held = bytes;
 }
 
@@ -38,8 +45,11 @@ static enum MHD_Result answer(struct server *server, struct exchange *exchange, 
         call->status = problem_write(&call->reply, &call->error);
         call->reply_type = PROBLEM_TYPE;
     }
-    if (fault == MD_INTERNAL || fault == MD_NOT_STORED)
+    if ((fault == MD_INTERNAL || fault == MD_NOT_STORED) &&
+        uv_now(server->loop) >= server->next_log) {
+        server->next_log = uv_now(server->loop) + LOG_INTERVAL_MS;
         log_line("%.200s: %s", url, call->error.detail);
+    }
     struct MHD_Response *response =
         MHD_create_response_from_buffer(call->reply.size, call->reply.data, MHD_RESPMEM_PERSISTENT);
     if (!response)
@@ -54,10 +64,14 @@ static enum MHD_Result answer(struct server *server, struct exchange *exchange, 
                                 router_methods(server->routes, url).text);
     if (fault == MD_BUSY)
         MHD_add_response_header(response, MHD_HTTP_HEADER_RETRY_AFTER, "1");
-    enum MHD_Result queued = MHD_queue_response(exchange->connection, call->status, response);
+    if (fault == MD_UNAUTHORIZED)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_WWW_AUTHENTICATE,
+                                "Bearer realm=\"motiond\"");
+    if (server->draining)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CONNECTION, "close");
+    enum MHD_Result queued = MHD_queue_response(exchange->peer->connection, call->status, response);
     MHD_destroy_response(response);
-    exchange->answered = true;
-    server->answering++;
+    peer_enter(&server->peers, exchange->peer, PEER_SENDING);
     call_release(call);
     hold(server, exchange, call->reply.size);
     return queued;
@@ -70,30 +84,56 @@ static enum MHD_Result take_parameter(void *call, enum MHD_ValueKind kind, const
     return !*key || router_add_parameter(call, key, value) ? MHD_YES : MHD_NO;
 }
 
-static bool check_size(const struct server *server, struct call *call, uint64_t size)
+static bool check_size(struct server *server, struct call *call, uint64_t size)
 {
     if (size > call->route->most_body)
         return md_fail(&call->error, MD_TOO_LARGE,
                        "the body of this call may have at most %zu bytes", call->route->most_body);
     bool light = size <= SMALL_BODY && call->route->first.lane == ON_LOOP;
-    return light || server->held_bytes < MOST_HELD ||
+    return light || *account_of(server, call) < MOST_HELD ||
            md_fail(&call->error, MD_BUSY,
                    "too many large requests and replies are under way; try again later");
 }
 
-/* A refusal waits for a small body, so that the connection can be used again. */
+/* A stranger does not learn which routes there are. */
+static bool admit(struct server *server, const struct headers *headers, const char *method,
+                  const char *url, struct call *call)
+{
+    bool matched = router_match(server->routes, method, url, call);
+    return guard_check_caller(headers, server->keyring, server->peers.identity,
+                              call->route ? call->route->audience : FOR_ANY_ROLE, &call->error) &&
+           matched;
+}
+
+static bool check_room(const struct server *server, const struct peer *peer, struct md_error *error)
+{
+    if (server->draining)
+        return md_fail(error, MD_BUSY, "the daemon is stopping");
+    return !peer->surplus ||
+           md_fail(error, MD_BUSY,
+                   "all %lld connections are in use; close some, or try again later",
+                   (long long)server->peers.limits.connections);
+}
+
+/* A reply from here closes the connection. So a refusal waits for a small body, to keep it open. */
 static enum MHD_Result begin(struct server *server, struct exchange *exchange, const char *method,
-                             const char *url)
+                             const char *url, const char *version)
 {
     struct call *call = &exchange->call;
-    struct announced_body body;
+    struct peer *peer = exchange->peer;
+    struct headers headers = {0};
     call->service = server->service;
-    if (guard_check(exchange->connection, &body, &call->error) &&
-        router_match(server->routes, method, url, call) && check_size(server, call, body.length))
-        MHD_get_connection_values(exchange->connection, MHD_GET_ARGUMENT_KIND, take_parameter,
-                                  call);
+    MHD_get_connection_values(peer->connection, MHD_HEADER_KIND, guard_note_header, &headers);
+    uint64_t length = headers.length ? strtoull(headers.length, NULL, 10) : 0;
+    bool reusable = guard_check_framing(&headers, version, &call->error) &&
+                    check_room(server, peer, &call->error);
+    if (reusable && admit(server, &headers, method, url, call) &&
+        check_size(server, call, length)) {
+        peer->served = peer->served || call->route->audience != FOR_ANYONE;
+        MHD_get_connection_values(peer->connection, MHD_GET_ARGUMENT_KIND, take_parameter, call);
+    }
     exchange->cut_short =
-        call->error.status != MD_OK && (body.ambiguous || body.length > SMALL_BODY);
+        call->error.status != MD_OK && (!reusable || headers.encoding || length > SMALL_BODY);
     return exchange->cut_short ? answer(server, exchange, url) : MHD_YES;
 }
 
@@ -112,14 +152,12 @@ static enum MHD_Result receive(struct server *server, struct exchange *exchange,
     return exchange->discarded > MOST_DISCARDED ? MHD_NO : MHD_YES;
 }
 
-static void start(const struct server *server, struct call *call)
+static void start(struct call *call)
 {
     if (call->error.status != MD_OK)
         return;
     char *end = buffer_reserve(&call->body, 1);
-    if (server->draining) {
-        md_error_set(&call->error, MD_BUSY, "the daemon is stopping");
-    } else if (!end) {
+    if (!end) {
         (void)md_fail_memory(&call->error);
     } else {
         *end = '\0';
@@ -131,15 +169,17 @@ enum MHD_Result exchange_on_request(void *context, struct MHD_Connection *connec
                                     const char *url, const char *method, const char *version,
                                     const char *upload, size_t *upload_size, void **state)
 {
-    (void)version;
     struct server *server = context;
     struct exchange *exchange = *state;
+    struct peer *peer = exchange ? exchange->peer : peer_of(connection);
+    if (!peer || peer->dropped)
+        return MHD_NO;
     if (!exchange) {
         *state = exchange = calloc(1, sizeof *exchange);
         if (!exchange)
             return MHD_NO;
-        exchange->connection = connection;
-        return begin(server, exchange, method, url);
+        exchange->peer = peer;
+        return begin(server, exchange, method, url, version);
     }
     if (*upload_size) {
         size_t size = *upload_size;
@@ -148,9 +188,10 @@ enum MHD_Result exchange_on_request(void *context, struct MHD_Connection *connec
     }
     if (!exchange->started) {
         exchange->started = true;
-        start(server, &exchange->call);
+        start(&exchange->call);
         if (!lanes_run_here(&exchange->call)) {
             MHD_suspend_connection(connection);
+            peer_enter(&server->peers, exchange->peer, PEER_WORKING);
             server->away++;
             lanes_send(server->lanes, &exchange->call);
             return MHD_YES;
@@ -166,7 +207,7 @@ void exchange_on_returned(struct server *server, struct call *call)
         return;
     }
     server->away--;
-    MHD_resume_connection(OWNER(call, struct exchange, call)->connection);
+    MHD_resume_connection(OWNER(call, struct exchange, call)->peer->connection);
 }
 
 void exchange_on_completed(void *context, struct MHD_Connection *connection, void **state,
@@ -180,7 +221,7 @@ void exchange_on_completed(void *context, struct MHD_Connection *connection, voi
         linger(server->loop,
                MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
                &server->lingering);
-    server->answering -= exchange->answered;
+    peer_enter(&server->peers, exchange->peer, PEER_IDLE);
     hold(server, exchange, 0);
     call_release(&exchange->call);
     buffer_free(&exchange->call.reply);

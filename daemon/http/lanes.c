@@ -1,8 +1,9 @@
 #include "http/lanes.h"
 
 #include <stdlib.h>
+#include <sys/resource.h>
 
-enum { MOST_WAITING = 1024, LEAST_THREADS = 2, MOST_THREADS = 8 };
+enum { MOST_WAITING = 1024, LEAST_THREADS = 2, MOST_THREADS = 8, PLANNER_NICENESS = 5 };
 
 struct worker {
     struct lanes *lanes;
@@ -36,37 +37,51 @@ static bool apply_write(struct write *write, struct db *db)
 static void finish_write(struct write *write)
 {
     struct call *call = OWNER(write, struct call, write);
+    call->lanes->writing--;
     if (call->error.status != MD_OK)
         call->next = refuse();
     lanes_send(call->lanes, call);
 }
 
+/* The memory of a large call takes long to free, so that is done here where it can be. */
 static void send_to_loop(struct lanes *lanes, struct call *call)
 {
+    if (!call->next.step && !call->release)
+        call_release(call);
     queue_push(&lanes->returned, &call->link);
     uv_async_send(lanes->wake);
 }
 
+/* A call that has written is never turned away, since a refusal changes nothing. */
+static bool admit(struct call *call, atomic_size_t *waiting)
+{
+    if (*waiting < MOST_WAITING || call->write.apply) {
+        ++*waiting;
+        return true;
+    }
+    call->next = refuse();
+    return md_fail(&call->error, MD_BUSY, "%d requests are waiting; try again later", MOST_WAITING);
+}
+
 static void send_to_pool(struct lanes *lanes, struct pool *pool, struct call *call)
 {
-    if (pool->waiting < MOST_WAITING) {
-        pool->waiting++;
+    if (admit(call, &pool->waiting))
         queue_push(&pool->queue, &call->link);
-        return;
-    }
-    md_error_set(&call->error, MD_BUSY, "%d requests are waiting; try again later", MOST_WAITING);
-    call->next = refuse();
-    send_to_loop(lanes, call);
+    else
+        send_to_loop(lanes, call);
 }
 
 void lanes_send(struct lanes *lanes, struct call *call)
 {
     enum lane lane = call->next.step ? call->next.lane : ON_LOOP;
     call->lanes = lanes;
-    if (lane == ON_LOOP) {
+    if (lane == ON_WORKER) {
+        send_to_pool(lanes, call->route->audience == FOR_ROBOT ? &lanes->robots : &lanes->workers,
+                     call);
+    } else if (lane == ON_PLANNER) {
+        send_to_pool(lanes, &lanes->planners, call);
+    } else if (lane == ON_LOOP || !admit(call, &lanes->writing)) {
         send_to_loop(lanes, call);
-    } else if (lane == ON_WORKER || lane == ON_PLANNER) {
-        send_to_pool(lanes, lane == ON_WORKER ? &lanes->workers : &lanes->planners, call);
     } else {
         call->write = (struct write){.durable = lane == ON_DURABLE_WRITER,
                                      .apply = apply_write,
@@ -84,6 +99,9 @@ struct link *lanes_returned(struct lanes *lanes)
 static void *work(void *context)
 {
     struct worker *worker = context;
+    setpriority(PRIO_PROCESS, 0,
+                getpriority(PRIO_PROCESS, 0) +
+                    worker->pool->niceness); /* on Linux, this is the thread's alone */
     for (struct link *link; (link = queue_pop(&worker->pool->queue));) {
         struct call *call = OWNER(link, struct call, link);
         worker->pool->waiting--;
@@ -118,12 +136,14 @@ bool lanes_start(struct lanes *lanes, const char *database, struct writer *write
                  struct md_error *error)
 {
     *lanes = (struct lanes){.writer = writer,
+                            .robots.queue = QUEUE_EMPTY,
                             .workers.queue = QUEUE_EMPTY,
-                            .planners.queue = QUEUE_EMPTY,
+                            .planners = {.queue = QUEUE_EMPTY, .niceness = PLANNER_NICENESS},
                             .returned = QUEUE_EMPTY,
                             .wake = wake};
     size_t planners = (size_t)md_clamp(uv_available_parallelism(), LEAST_THREADS, MOST_THREADS);
-    return start_pool(lanes, &lanes->workers, LEAST_THREADS, database, error) &&
+    return start_pool(lanes, &lanes->robots, LEAST_THREADS, database, error) &&
+           start_pool(lanes, &lanes->workers, LEAST_THREADS, database, error) &&
            start_pool(lanes, &lanes->planners, planners, database, error);
 }
 
@@ -140,6 +160,7 @@ static void stop_pool(struct pool *pool)
 
 void lanes_stop(struct lanes *lanes)
 {
+    stop_pool(&lanes->robots);
     stop_pool(&lanes->workers);
     stop_pool(&lanes->planners);
 }

@@ -7,6 +7,7 @@
 #include <uv.h>
 
 struct pool {
+    int niceness;
     struct queue queue;
     atomic_size_t waiting;
     size_t count;
@@ -15,7 +16,8 @@ struct pool {
 
 struct lanes {
     struct writer *writer;
-    struct pool workers, planners;
+    struct pool robots, workers, planners;
+    atomic_size_t writing; /* calls that are with the writer */
     struct queue returned; /* calls on their way back to the loop */
     uv_async_t *wake;
 };

@@ -7,6 +7,7 @@ static const struct {
     const char *code, *title;
 } problems[] = {
     [MD_MALFORMED] = {400, "malformed", "Bad Request"},
+    [MD_UNAUTHORIZED] = {401, "unauthorized", "Unauthorized"},
     [MD_FORBIDDEN] = {403, "forbidden", "Forbidden"},
     [MD_UNKNOWN] = {404, "unknown", "Not Found"},
     [MD_WRONG_METHOD] = {405, "wrong_method", "Method Not Allowed"},

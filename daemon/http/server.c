@@ -1,17 +1,13 @@
 #include "http/server.h"
 
-#include "http/address.h"
 #include "http/exchange.h"
 
-#include <errno.h>
-#include <netinet/in.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
 enum {
-    MOST_CONNECTIONS = 20000,
-    SPARE_FILES = 160, /* for the database and lingering sockets */
-    IDLE_SECONDS = 120,
+    SPARE_FILES = 192, /* for the database, and for lingering and surplus sockets */
+    SWEEP_MS = 250,
     DRAIN_MS = 5000,
 };
 
@@ -30,8 +26,10 @@ static void run_http(struct server *server)
     else
         uv_idle_stop(&server->idle);
     uv_timer_start(&server->timer, on_timer, server->draining || wait == 0 ? 50 : wait, 0);
-    if (server->draining && !server->away &&
-        (!server->answering || uv_now(server->loop) > server->drain_deadline))
+    if (server->away)
+        server->drain_deadline = uv_now(server->loop) + DRAIN_MS;
+    else if (server->draining &&
+             (!server->peers.busy || uv_now(server->loop) > server->drain_deadline))
         uv_stop(server->loop);
 }
 
@@ -49,6 +47,11 @@ static void on_readable(uv_poll_t *poll, int status, int events)
 {
     (void)status, (void)events;
     run_http(poll->data);
+}
+
+static void on_sweep_time(uv_timer_t *timer)
+{
+    peers_sweep(timer->data, SWEEP_MS / 1000.0);
 }
 
 static void on_wake(uv_async_t *wake)
@@ -69,55 +72,53 @@ static size_t keep_escapes(void *context, struct MHD_Connection *connection, cha
     return strlen(text);
 }
 
-static unsigned most_connections(void)
+static int64_t most_connections(void)
 {
     struct rlimit files = {0};
     getrlimit(RLIMIT_NOFILE, &files);
     setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
     getrlimit(RLIMIT_NOFILE, &files);
-    return (unsigned)md_clamp((double)files.rlim_cur - SPARE_FILES, 16, MOST_CONNECTIONS);
+    return (int64_t)md_clamp((double)files.rlim_cur - SPARE_FILES, 16, MAX_CONNECTIONS);
 }
 
-static bool open_listener(const char *text, int *listener, unsigned *port, struct md_error *error)
+void server_configure(struct server *server, struct peer_limits limits, struct identity *identity)
 {
-    struct sockaddr_storage address;
-    socklen_t size = sizeof address;
-    if (!address_parse(text, &address) || !strchr(text, ':'))
-        return md_fail(error, MD_MALFORMED,
-                       "give an address and a port, such as 127.0.0.1:8470 or [::1]:8470");
-    if (!address_is_loopback(&address))
-        return md_fail(error, MD_FORBIDDEN,
-                       "there is no access control, so only loopback is served; use 127.0.0.1");
-    *listener = socket(address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-    if (*listener >= 0 &&
-        setsockopt(*listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-        bind(*listener, (struct sockaddr *)&address, size) == 0 &&
-        listen(*listener, SOMAXCONN) == 0 &&
-        getsockname(*listener, (struct sockaddr *)&address, &size) == 0) {
-        *port =
-            ntohs(((struct sockaddr_in *)&address)->sin_port); /* IPv6 has it at the same place */
-        return true;
-    }
-    md_error_set(error, MD_IMPOSSIBLE, "%s", uv_strerror(uv_translate_sys_error(errno)));
-    if (*listener >= 0)
-        close(*listener);
-    return false;
+    limits.connections = (int64_t)md_min((double)limits.connections, (double)most_connections());
+    server->peers.limits = limits;
+    identity_release(server->peers.identity);
+    server->peers.identity = identity;
 }
 
-bool server_start(struct server *server, const char *listen, unsigned *port, struct md_error *error)
+/* libmicrohttpd starts only with a certificate or with this, but each peer is given its own. */
+static int give_no_certificate(void)
 {
-    int listener;
-    if (!open_listener(listen, &listener, port, error))
-        return md_fail_in(error, "cannot listen on %s", listen);
+    return -1;
+}
+
+bool server_start(struct server *server, int listener, struct md_error *error)
+{
+    struct MHD_OptionItem tls[] = {{MHD_OPTION_HTTPS_CERT_CALLBACK, 0, give_no_certificate},
+                                   {MHD_OPTION_HTTPS_PRIORITIES, 0, TLS_PRIORITIES},
+                                   {MHD_OPTION_END, 0, NULL}};
+    struct MHD_OptionItem options[] = {
+        {MHD_OPTION_LISTEN_SOCKET, listener, NULL},
+        {MHD_OPTION_NOTIFY_CONNECTION, (intptr_t)peers_on_connection, &server->peers},
+        {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)peers_on_request_line, &server->peers},
+        {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_on_completed, server},
+        {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)keep_escapes, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, most_connections() + SURPLUS_CONNECTIONS, NULL},
+        {server->peers.identity ? MHD_OPTION_ARRAY : MHD_OPTION_END, 0, tls},
+        {MHD_OPTION_END, 0, NULL}};
     server->daemon = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, exchange_on_request, server,
-        MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED, exchange_on_completed,
-        server, MHD_OPTION_UNESCAPE_CALLBACK, keep_escapes, NULL, MHD_OPTION_CONNECTION_LIMIT,
-        most_connections(), MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME | (server->peers.identity ? MHD_USE_TLS : 0), 0,
+        NULL, NULL, exchange_on_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
     if (!server->daemon)
         return md_fail(error, MD_INTERNAL, "libmicrohttpd did not start");
     server->wake.data = server->poll.data = server->timer.data = server->idle.data = server;
     uv_timer_init(server->loop, &server->timer);
+    uv_timer_init(server->loop, &server->sweeper);
+    server->sweeper.data = &server->peers;
+    uv_timer_start(&server->sweeper, on_sweep_time, SWEEP_MS, SWEEP_MS);
     uv_idle_init(server->loop, &server->idle);
     int events = MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd;
     if (uv_async_init(server->loop, &server->wake, on_wake) != 0 ||
@@ -131,6 +132,7 @@ void server_drain(struct server *server)
 {
     if (server->draining)
         return;
+    close(MHD_quiesce_daemon(server->daemon)); /* under a socket unit, new clients now wait */
     server->draining = true;
     server->drain_deadline = uv_now(server->loop) + DRAIN_MS;
     run_http(server);
@@ -139,10 +141,12 @@ void server_drain(struct server *server)
 void server_stop(struct server *server)
 {
     uv_handle_t *handles[] = {(uv_handle_t *)&server->wake, (uv_handle_t *)&server->poll,
-                              (uv_handle_t *)&server->timer, (uv_handle_t *)&server->idle};
+                              (uv_handle_t *)&server->timer, (uv_handle_t *)&server->sweeper,
+                              (uv_handle_t *)&server->idle};
     for (size_t i = 0; i < MD_COUNT(handles); i++)
         if (handles[i]->loop)
             uv_close(handles[i], NULL);
     if (server->daemon)
         MHD_stop_daemon(server->daemon);
+    identity_release(server->peers.identity);
 }

@@ -2,32 +2,36 @@
  */
 #pragma once
 
+#include "http/keyring.h"
 #include "http/lanes.h"
+#include "http/peers.h"
 
-#include <microhttpd.h>
-
-/* Set the first four members, and leave the rest zero. */
+/* Set the first five members, and leave the rest zero. */
 struct server {
     uv_loop_t *loop;
     const struct route *const *routes;
     struct service *service;
     struct lanes *lanes; /* started, with `wake` below */
+    struct keyring *keyring;
 
     uv_async_t wake;
     uv_poll_t poll;
-    uv_timer_t timer;
+    uv_timer_t timer, sweeper;
     uv_idle_t idle;
     struct MHD_Daemon *daemon;
-    size_t away, answering; /* calls on other lanes; and calls whose replies are on their way */
-    size_t held_bytes;      /* in bodies and replies */
+    struct peers peers;
+    size_t away;                         /* calls on other lanes */
+    size_t held_bytes, robot_held_bytes; /* in bodies and replies */
     int lingering;
     bool draining;
-    uint64_t drain_deadline; /* ms, on the loop's clock */
+    uint64_t drain_deadline, next_log; /* ms, on the loop's clock */
 };
 
-/* `listen` is HOST:PORT, on loopback. Port 0 takes a free one, and `port` tells which. */
-bool server_start(struct server *server, const char *listen, unsigned *port,
-                  struct md_error *error);
+/* Before the start, and at a reload. It takes over `identity`, which is NULL for plain HTTP. */
+void server_configure(struct server *server, struct peer_limits limits, struct identity *identity);
+
+/* It takes over the listening socket. Call server_stop even if this fails. */
+bool server_start(struct server *server, int listener, struct md_error *error);
 
 /* Refuses new requests, finishes those at hand, and then stops the loop. */
 void server_drain(struct server *server);

@@ -3,11 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_STATEMENTS = 128, LOCK_WAIT_MS = 2000 };
+enum { MOST_STATEMENTS = 128, LOCK_WAIT_MS = 2000, PAGE_BYTES = 4096, CHECKPOINT_PAGES = 1000 };
 
 struct db {
     sqlite3 *handle;
     bool writes;
+    int wal_pages, pinned_pages;
     size_t cached;
     struct {
         const char *sql;
@@ -22,9 +23,24 @@ static bool fail(const struct db *db, struct md_error *error)
         return md_fail_memory(error);
     if (code == SQLITE_BUSY || code == SQLITE_LOCKED)
         return md_fail(error, MD_BUSY, "another program holds the database's lock; try again");
+    const char *message = sqlite3_errmsg(db->handle);
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB)
+        return md_fail(error, MD_INTERNAL, "the database is damaged (%s); restore a backup",
+                       message);
+    int cause = sqlite3_system_errno(db->handle);
+    if (code == SQLITE_CANTOPEN && cause)
+        return md_fail(error, MD_INTERNAL, "database: %s: %s", message, strerror(cause));
     bool disk = code == SQLITE_FULL || code == SQLITE_IOERR || code == SQLITE_READONLY;
     return md_fail(error, disk && db->writes ? MD_NOT_STORED : MD_INTERNAL, "database: %s%s",
-                   sqlite3_errmsg(db->handle), disk ? "; check the disk and its free space" : "");
+                   message, disk ? "; check the disk and its free space" : "");
+}
+
+/* This takes the place of SQLite's own checkpoints, which would delay a commit's replies. */
+static int note_commit(void *db, sqlite3 *handle, const char *name, int pages)
+{
+    (void)handle, (void)name;
+    ((struct db *)db)->wal_pages = pages;
+    return SQLITE_OK;
 }
 
 struct db *db_open(const char *path, bool writes, struct md_error *error)
@@ -35,7 +51,7 @@ struct db *db_open(const char *path, bool writes, struct md_error *error)
         return NULL;
     }
     db->writes = writes;
-    int mode = writes ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+    int mode = writes ? SQLITE_OPEN_READWRITE : SQLITE_OPEN_READONLY;
     if (sqlite3_open_v2(path, &db->handle, mode | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK) {
         fail(db, error);
         db_close(db);
@@ -44,6 +60,7 @@ struct db *db_open(const char *path, bool writes, struct md_error *error)
     /* Other users can read a stopped daemon's database only while its WAL files exist. */
     sqlite3_file_control(db->handle, "main", SQLITE_FCNTL_PERSIST_WAL, &(int){1});
     sqlite3_busy_timeout(db->handle, LOCK_WAIT_MS);
+    sqlite3_wal_hook(db->handle, note_commit, db);
     return db;
 }
 
@@ -178,6 +195,15 @@ bool db_find(struct db *db, struct statement statement, struct md_arena *arena,
     return done;
 }
 
+bool db_number(struct db *db, struct statement statement, int64_t *number, struct md_error *error)
+{
+    sqlite3_stmt *compiled = prepare(db, statement);
+    bool found = (compiled && sqlite3_step(compiled) == SQLITE_ROW) || fail(db, error);
+    *number = found ? sqlite3_column_int64(compiled, 0) : 0;
+    sqlite3_reset(compiled);
+    return found;
+}
+
 int64_t db_changes(const struct db *db)
 {
     return sqlite3_changes64(db->handle);
@@ -186,4 +212,24 @@ int64_t db_changes(const struct db *db)
 bool db_in_transaction(const struct db *db)
 {
     return !sqlite3_get_autocommit(db->handle);
+}
+
+/* It never runs on a WAL that is wholly copied, where it could race with another process's write.
+ */
+void db_checkpoint(struct db *db)
+{
+    int pages, copied;
+    if (db->wal_pages < CHECKPOINT_PAGES) {
+        db->pinned_pages = 0;
+        return;
+    }
+    if (sqlite3_wal_checkpoint_v2(db->handle, "main", SQLITE_CHECKPOINT_PASSIVE, &pages, &copied) !=
+        SQLITE_OK)
+        return;
+    db->wal_pages = db->pinned_pages = copied < pages ? pages : 0;
+}
+
+int64_t db_pinned_bytes(const struct db *db)
+{
+    return (int64_t)db->pinned_pages * PAGE_BYTES;
 }

@@ -60,7 +60,7 @@ static inline const struct cell *row_at(const struct rows *rows, size_t row)
 
 struct db;
 
-/* A connection that writes creates the file if need be. NULL on failure. */
+/* The file must exist, and may be empty. NULL on failure. */
 struct db *db_open(const char *path, bool writes, struct md_error *error);
 void db_close(struct db *db);
 
@@ -77,7 +77,16 @@ bool db_query(struct db *db, struct statement statement, struct md_arena *arena,
 bool db_find(struct db *db, struct statement statement, struct md_arena *arena,
              const struct cell **row, struct md_error *error);
 
+/* The whole number that starts the first row, which must exist. */
+bool db_number(struct db *db, struct statement statement, int64_t *number, struct md_error *error);
+
 /* How many rows the last statement changed. */
 int64_t db_changes(const struct db *db);
 
 bool db_in_transaction(const struct db *db);
+
+/* Between transactions: empties the WAL into the database if it is long. */
+void db_checkpoint(struct db *db);
+
+/* The size of the WAL, if a reader kept the last checkpoint from finishing; or else 0. */
+int64_t db_pinned_bytes(const struct db *db);

@@ -1,6 +1,5 @@
 #include "store/history.h"
 
-#include "util/clock.h"
 #include "util/log.h"
 
 #include <inttypes.h>
@@ -52,6 +51,10 @@ static void take_closed(struct history *history)
 static bool apply(struct write *write, struct db *db)
 {
     struct history *history = OWNER(write, struct history, write);
+    if (db_pinned_bytes(db) > history->most_pinned_bytes)
+        return md_fail(write->error, MD_BUSY,
+                       "another program holds a read transaction, and the WAL has grown as far as "
+                       "it may; end that transaction");
     take_closed(history);
     struct link *link = history->taken;
     for (int i = 0; link && i < CHUNKS_AT_ONCE; i++, link = link->next)
@@ -59,11 +62,7 @@ static bool apply(struct write *write, struct db *db)
             if (!(entry->is_run ? record_run(db, &entry->run, write->error)
                                 : record_decision(db, &entry->decision, write->error)))
                 return false;
-    double now = clock_seconds(CLOCK_MONOTONIC);
-    if (now < history->next_expiry)
-        return true;
-    history->next_expiry = now + 1;
-    return records_expire(db, history->retention, unix_time(), write->error);
+    return true;
 }
 
 static void submit(struct history *history)
@@ -76,11 +75,13 @@ static void finish(struct write *write)
 {
     struct history *history = OWNER(write, struct history, write);
     bool failed = history->error.status != MD_OK;
-    if (failed && !history->failing)
+    if (failed && history->error.status != history->trouble.status)
         log_line("history cannot be written, and waits in memory: %s", history->error.detail);
-    if (!failed && history->failing)
-        log_line("history is being written again");
-    history->failing = failed;
+    if (!failed && history->trouble.status != MD_OK)
+        log_at(LOG_NOTICE, "history is being written again");
+    pthread_mutex_lock(&history->trouble_lock);
+    history->trouble = history->error;
+    pthread_mutex_unlock(&history->trouble_lock);
     history->failed_writes += failed;
     for (int i = 0; !failed && history->taken && i < CHUNKS_AT_ONCE; i++)
         free_oldest(history);
@@ -89,13 +90,13 @@ static void finish(struct write *write)
         submit(history);
 }
 
-void history_init(struct history *history, struct writer *writer, struct retention retention)
+void history_init(struct history *history, struct writer *writer)
 {
-    *history =
-        (struct history){.writer = writer,
-                         .closed = QUEUE_EMPTY,
-                         .retention = retention,
-                         .write = {.apply = apply, .finish = finish, .error = &history->error}};
+    *history = (struct history){
+        .writer = writer,
+        .closed = QUEUE_EMPTY,
+        .trouble_lock = PTHREAD_MUTEX_INITIALIZER,
+        .write = {.alone = true, .apply = apply, .finish = finish, .error = &history->error}};
 }
 
 static void close_chunk(struct history *history)
@@ -174,6 +175,14 @@ void history_flush(struct history *history)
         log_line("%" PRIu64 " records of history have been dropped", dropped);
         history->dropped_logged = dropped;
     }
+}
+
+struct md_error history_trouble(struct history *history)
+{
+    pthread_mutex_lock(&history->trouble_lock);
+    struct md_error trouble = history->trouble;
+    pthread_mutex_unlock(&history->trouble_lock);
+    return trouble;
 }
 
 void history_free(struct history *history)

@@ -12,19 +12,19 @@ struct history {
     struct writer *writer;
     struct history_chunk *open; /* the loop's, being filled */
     struct queue closed;
-    struct link *taken; /* the writer's: older than `closed` */
-    struct retention retention;
-    double next_expiry; /* monotonic; the writer's */
+    struct link *taken;                    /* the writer's: older than `closed` */
+    atomic_int_fast64_t most_pinned_bytes; /* of WAL that a reader holds; then history waits */
     struct write write;
     struct md_error error;
-    bool failing;
+    pthread_mutex_t trouble_lock;
+    struct md_error trouble; /* of the last attempt, or MD_OK */
     atomic_bool submitted;
     atomic_size_t waiting_bytes;
     atomic_uint_fast64_t dropped, failed_writes;
     uint64_t dropped_logged;
 };
 
-void history_init(struct history *history, struct writer *writer, struct retention retention);
+void history_init(struct history *history, struct writer *writer);
 
 /* These three are for the loop's thread. They copy what the records point to. */
 void history_add_decision(struct history *history, const struct decision_record *record);
@@ -32,6 +32,9 @@ void history_add_run(struct history *history, const struct run_record *record);
 
 /* Hands over what there is. Call it several times a second, and before the writer stops. */
 void history_flush(struct history *history);
+
+/* Why history is not being written, or MD_OK. From any thread. */
+struct md_error history_trouble(struct history *history);
 
 /* After the writer has stopped. */
 void history_free(struct history *history);

@@ -17,7 +17,7 @@ static const char initial[] = {
 /* The schema's version is the number of these that have run. A released one never changes. */
 static const char *const migrations[] = {initial};
 
-static bool read_version(struct db *db, size_t *version, struct md_error *error)
+bool schema_version(struct db *db, size_t *version, struct md_error *error)
 {
     struct md_arena arena = {0};
     const struct cell *row;
@@ -39,13 +39,19 @@ static bool read_version(struct db *db, size_t *version, struct md_error *error)
                              *version, MD_COUNT(migrations)));
 }
 
+bool schema_is_current(size_t version)
+{
+    return version == MD_COUNT(migrations);
+}
+
 bool schema_prepare(struct db *db, struct md_error *error)
 {
     size_t version;
-    if (!read_version(db, &version, error) ||
+    if (!schema_version(db, &version, error) ||
+        (version == 0 && !db_script(db, "PRAGMA auto_vacuum = INCREMENTAL", error)) ||
         !db_script(db,
                    "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;"
-                   "PRAGMA journal_size_limit = 16777216; PRAGMA temp_store = MEMORY;"
+                   "PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY;"
                    "PRAGMA secure_delete = FAST",
                    error))
         return false;

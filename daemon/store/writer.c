@@ -40,13 +40,25 @@ static bool commit_group(struct writer *writer, struct link *group, struct md_er
     return done;
 }
 
-static void *run(void *context)
+/* Takes the writes of one transaction off the front of the list. */
+static struct link *take_group(struct link **list)
 {
-    struct writer *writer = context;
-    for (struct link *group; (group = queue_pop(&writer->queue));) {
-        group->next = queue_drain(&writer->queue);
-        struct md_error error;
-        bool committed = commit_group(writer, group, &error);
+    struct link *group = *list, *last = group;
+    while (last->next && !write_of(last)->alone && !write_of(last->next)->alone)
+        last = last->next;
+    *list = last->next;
+    last->next = NULL;
+    return group;
+}
+
+static void write_all(struct writer *writer, struct link *list)
+{
+    struct md_error error;
+    for (bool locked_out = false; list;) { /* the wait for another program's lock is made once */
+        struct link *group = take_group(&list);
+        bool committed = !locked_out && commit_group(writer, group, &error);
+        locked_out = !committed && error.status == MD_BUSY;
+        writer->commits += committed;
         while (group) {
             struct write *write = write_of(group);
             group = group->next;
@@ -54,6 +66,16 @@ static void *run(void *context)
                 *write->error = error;
             write->finish(write);
         }
+        db_checkpoint(writer->db);
+    }
+}
+
+static void *run(void *context)
+{
+    struct writer *writer = context;
+    for (struct link *list; (list = queue_pop(&writer->queue));) {
+        list->next = queue_drain(&writer->queue);
+        write_all(writer, list);
     }
     return NULL;
 }
@@ -110,6 +132,7 @@ void writer_stop(struct writer *writer)
 {
     if (!writer->running)
         return;
+    writer->stopping = true;
     queue_close(&writer->queue);
     pthread_join(writer->thread, NULL);
     writer->running = false;

@@ -5,10 +5,13 @@
 #include "store/db.h"
 #include "util/queue.h"
 
+#include <stdatomic.h>
+
 /* The caller keeps a write alive until its `finish`. Both callbacks run on the writer's thread. */
 struct write {
     struct link link;
     bool durable; /* against power loss; otherwise against a crash of the process */
+    bool alone;   /* in a transaction of its own, so that a damaged page fails no other write */
     /* If this fails, with `error` set, none of its changes are kept. */
     bool (*apply)(struct write *write, struct db *db);
     /* `error->status` is MD_OK if the changes are committed. */
@@ -21,6 +24,8 @@ struct writer {
     struct queue queue;
     pthread_t thread;
     bool running, syncs;
+    atomic_bool stopping;
+    atomic_uint_fast64_t commits;
 };
 
 /* The writer uses `db` until it has stopped. */

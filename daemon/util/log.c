@@ -2,9 +2,26 @@
 
 #include <ctype.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
 
-void log_line(const char *format, ...)
+/* The variable is inherited by processes whose output goes elsewhere, so it names the stream. */
+static bool goes_to_journal(void)
+{
+    const char *stream = getenv("JOURNAL_STREAM");
+    struct stat status;
+    char own[48];
+    if (!stream || fstat(fileno(stderr), &status) != 0)
+        return false;
+    snprintf(own, sizeof own, "%llu:%llu", (unsigned long long)status.st_dev,
+             (unsigned long long)status.st_ino);
+    return strcmp(stream, own) == 0;
+}
+
+void log_at(int priority, const char *format, ...)
 {
     char line[1024];
     va_list arguments;
@@ -14,5 +31,8 @@ void log_line(const char *format, ...)
     for (char *c = line; *c; c++)
         if (iscntrl((unsigned char)*c))
             *c = '?';
-    fprintf(stderr, "motiond: %s\n", line);
+    if (goes_to_journal())
+        fprintf(stderr, "<%d>%s\n", priority, line);
+    else
+        fprintf(stderr, "motiond: %s\n", line);
 }

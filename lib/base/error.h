@@ -14,6 +14,7 @@ enum md_status {
     /* The library never returns the rest. They let its callers keep to one error type. */
     MD_UNKNOWN,
     MD_CONFLICT,
+    MD_UNAUTHORIZED,
     MD_FORBIDDEN,
     MD_WRONG_METHOD,
     MD_BUSY,

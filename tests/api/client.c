@@ -3,6 +3,7 @@
 #include "support/arms.h"
 
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -14,7 +15,7 @@ void disconnect(void)
     connection = NULL;
 }
 
-static struct bytes with_double_quotes(const char *text)
+struct bytes with_double_quotes(const char *text)
 {
     char *copy = text ? md_arena_text(&arena, text) : NULL;
     for (char *c = copy; c && (c = strchr(c, '\''));)
@@ -22,10 +23,15 @@ static struct bytes with_double_quotes(const char *text)
     return (struct bytes){copy, copy ? strlen(copy) : 0};
 }
 
-static void prepare(CURL *curl, const char *method, const char *path, struct bytes body)
+void prepare_request(CURL *curl, const char *method, const char *path, struct bytes body)
 {
     curl_easy_reset(curl);
-    curl_easy_setopt(curl, CURLOPT_URL, text_of("http://127.0.0.1:%u%s", motiond.port, path));
+    curl_easy_setopt(
+        curl, CURLOPT_URL,
+        text_of("http%s://127.0.0.1:%u%s", motiond.trusted ? "s" : "", motiond.port, path));
+    curl_easy_setopt(curl, CURLOPT_CAINFO, motiond.trusted);
+    curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+    curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, motiond.token);
     curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
     curl_easy_setopt(curl, CURLOPT_TIMEOUT, 60L);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
@@ -40,7 +46,7 @@ struct reply send_bytes(const char *method, const char *path, struct bytes body,
     struct reply reply = {0};
     char *received, *type = NULL;
     connection = connection ? connection : curl_easy_init();
-    prepare(connection, method, path, body);
+    prepare_request(connection, method, path, body);
     FILE *sink = open_memstream(&received, &reply.body.size);
     struct curl_slist *headers = header ? curl_slist_append(NULL, header) : NULL;
     curl_easy_setopt(connection, CURLOPT_WRITEDATA, sink);
@@ -127,7 +133,7 @@ struct volley volley_begin(size_t count, const char *path, const char *body)
     struct volley volley = {curl_multi_init(), count, allocate(count, sizeof(CURL *))};
     for (size_t i = 0; i < count; i++) {
         volley.requests[i] = curl_easy_init();
-        prepare(volley.requests[i], "POST", path, with_double_quotes(body));
+        prepare_request(volley.requests[i], "POST", path, with_double_quotes(body));
         curl_easy_setopt(volley.requests[i], CURLOPT_WRITEFUNCTION, discard);
         curl_multi_add_handle(volley.multi, volley.requests[i]);
     }
@@ -152,20 +158,42 @@ size_t volley_end(struct volley volley)
     return answered;
 }
 
-const char *send_raw(const char *request)
+int raw_open(const char *text)
 {
-    enum { MOST = 4096 };
     struct sockaddr_in address = {
         AF_INET, htons((in_port_t)motiond.port), {htonl(INADDR_LOOPBACK)}, {0}};
-    int link = socket(AF_INET, SOCK_STREAM, 0);
-    char *reply = allocate(MOST + 1, 1);
-    setsockopt(link, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 30},
+    int link = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    setsockopt(link, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 60},
                sizeof(struct timeval));
+    setsockopt(link, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     check(connect(link, (struct sockaddr *)&address, sizeof address) == 0);
-    check(send(link, request, strlen(request), MSG_NOSIGNAL) == (ssize_t)strlen(request));
-    check(recv(link, reply, MOST, MSG_WAITALL) > 0);
+    raw_send(link, text);
+    return link;
+}
+
+void raw_send(int link, const char *text)
+{
+    check(send(link, text, strlen(text), MSG_NOSIGNAL) == (ssize_t)strlen(text));
+}
+
+const char *raw_finish(int link)
+{
+    char reply[4096] = "";
+    check(recv(link, reply, sizeof reply - 1, MSG_WAITALL) >= 0);
     close(link);
-    return reply;
+    return text_of("%s", reply);
+}
+
+const char *send_raw(const char *request)
+{
+    return raw_finish(raw_open(request));
+}
+
+const char *raw_post(const char *path, const char *body)
+{
+    return text_of(
+        "POST %s HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\nContent-Length: %zu\r\n\r\n%s",
+        path, strlen(body), with_double_quotes(body).data);
 }
 
 struct reply put_example_arm(const char *name, const char *settings)

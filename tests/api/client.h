@@ -46,6 +46,18 @@ size_t volley_end(struct volley volley);
 /* Sends the bytes as they are, and returns all that comes back until the daemon closes. */
 const char *send_raw(const char *request);
 
+/* The same in parts: a new connection that has sent the text; more; and the rest, as it closes. */
+int raw_open(const char *text);
+void raw_send(int link, const char *text);
+const char *raw_finish(int link);
+
+/* The text of a request, after which the daemon is to close. */
+const char *raw_post(const char *path, const char *body);
+
+/* For tests that run requests themselves. */
+void prepare_request(CURL *curl, const char *method, const char *path, struct bytes body);
+struct bytes with_double_quotes(const char *text);
+
 void disconnect(void);
 
 /* The example arm, under that name. `settings` are more members of its document, as an object. */

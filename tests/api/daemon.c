@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,6 +28,31 @@ const char *daemon_log(void)
     return read_file(in_folder("log")).data;
 }
 
+void await_log(const char *part)
+{
+    for (int i = 0; i < PATIENCE && !strstr(daemon_log(), part); i++)
+        pause_briefly();
+    assert_contains(daemon_log(), part);
+}
+
+off_t file_size(const char *name)
+{
+    struct stat status;
+    check(stat(in_folder(name), &status) == 0);
+    return status.st_size;
+}
+
+/* In the child. Descriptor 3 is where systemd puts a socket. */
+static void prepare_environment(void)
+{
+    for (size_t i = 0; motiond.environment && motiond.environment[i]; i++)
+        putenv((char *)motiond.environment[i]);
+    if (motiond.listener && dup2(motiond.listener, 3) == 3 && fcntl(3, F_SETFD, 0) == 0) {
+        setenv("LISTEN_FDS", "1", true);
+        setenv("LISTEN_PID", text_of("%d", getpid()), true);
+    }
+}
+
 static pid_t spawn(const char *const *arguments, const char *output)
 {
     const char *all[16] = {MOTIOND};
@@ -38,8 +64,10 @@ static pid_t spawn(const char *const *arguments, const char *output)
     if (pid == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (dup2(file, STDOUT_FILENO) >= 0 && dup2(file, STDERR_FILENO) >= 0 &&
-            chdir(motiond.folder) == 0)
+            chdir(motiond.folder) == 0) {
+            prepare_environment();
             execv(MOTIOND, (char *const *)all);
+        }
         _exit(127);
     }
     close(file);
@@ -64,20 +92,38 @@ int run_motiond(const char *const *arguments, const char **output)
     return status;
 }
 
+const char *expect_run(int status, const char *part, const char *const *arguments)
+{
+    const char *output;
+    int ended = run_motiond(arguments, &output);
+    if (ended != status)
+        fail_with("motiond %s ended with %d, and not %d: %s\n", *arguments, ended, status, output);
+    assert_contains(output, part);
+    return output;
+}
+
+const char *new_token(const char *name, const char *role)
+{
+    const char *line = RUN(0, "motiond_", "token", "create", name, "--role", role, OWN_DATABASE);
+    return text_of("%.*s", (int)strcspn(line, "\n"), line);
+}
+
 void daemon_start(void)
 {
-    const char *announcement = "listening on http://127.0.0.1:";
-    motiond.pid = spawn((const char *[]){"serve", "--listen", "127.0.0.1:0",
+    motiond.pid = spawn((const char *[]){"serve", "--listen", "127.0.0.1:0", OWN_DATABASE,
                                          motiond.config ? "--config" : NULL, motiond.config, NULL},
                         in_folder("log"));
-    for (int i = 0; i < PATIENCE; i++, pause_briefly()) {
-        const char *found = strstr(daemon_log(), announcement);
-        if (found) {
-            motiond.port = (unsigned)strtoul(found + strlen(announcement), NULL, 10);
-            return;
-        }
-    }
-    fail_with("the daemon did not start: %s\n", daemon_log());
+    await_log("listening on http");
+    motiond.port = (unsigned)strtoul(strchr(strstr(daemon_log(), "://") + 1, ':') + 1, NULL, 10);
+}
+
+int listen_on(in_addr_t host)
+{
+    struct sockaddr_in address = {AF_INET, 0, {htonl(host)}, {0}};
+    int listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    check(bind(listener, (struct sockaddr *)&address, sizeof address) == 0 &&
+          listen(listener, 16) == 0);
+    return listener;
 }
 
 int daemon_stop(int signal_number)
@@ -90,10 +136,39 @@ int daemon_stop(int signal_number)
     return status;
 }
 
+void daemon_freeze(void)
+{
+    kill(motiond.pid, SIGSTOP);
+    check(waitpid(motiond.pid, NULL, WUNTRACED) == motiond.pid);
+}
+
 void daemon_crash(void)
 {
     daemon_stop(SIGKILL);
     daemon_start();
+}
+
+void restart_with(const char *settings)
+{
+    assert_int_equal(daemon_stop(SIGTERM), 0);
+    motiond.config = in_folder("test.conf");
+    write_file(motiond.config, settings);
+    daemon_start();
+}
+
+void restart_with_shim(void)
+{
+    static const char *const preload[] = {"LD_PRELOAD=" FAULT_SHIM,
+                                          "ASAN_OPTIONS=verify_asan_link_order=0", NULL};
+    assert_int_equal(daemon_stop(SIGTERM), 0);
+    motiond.environment = preload;
+    daemon_start();
+}
+
+void set_fault(const char *name, long value)
+{
+    check(symlink(text_of("%ld", value), in_folder("next-fault")) == 0);
+    check(rename(in_folder("next-fault"), in_folder(text_of("fault-%s", name))) == 0);
 }
 
 int daemon_setup(void **state)
@@ -119,6 +194,8 @@ int daemon_teardown(void **state)
     int status = motiond.pid ? daemon_stop(SIGTERM) : 0;
     if (status != 0)
         fprintf(stderr, "the daemon ended with %d:\n%s\n", status, daemon_log());
+    if (motiond.listener)
+        close(motiond.listener);
     nftw(motiond.folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
     release_test_memory(state);
     return status;

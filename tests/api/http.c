@@ -1,9 +1,4 @@
-#include "api/client.h"
-
-#include <signal.h>
-
-#define DECISIONS "/v1/fleets/default/decisions"
-#define STATE "{'robot': 'r', 'position': [0, 0]}"
+#include "api/workload.h"
 
 SCENARIO(the_examples_are_answered)
 {
@@ -30,11 +25,6 @@ SCENARIO(wrong_urls_are_refused)
     expect_refusal(400, "limt is an unknown parameter", send_text("GET", "/v1/arms?limt=1", NULL));
     expect_refusal(400, "limit is 0", send_text("GET", "/v1/arms?limit=0", NULL));
     expect_refusal(404, "numbered 1x", send_text("GET", "/v1/jobs/1x", NULL));
-}
-
-static const char *repeated(char c, size_t count)
-{
-    return memset(allocate(count + 1, 1), c, count);
 }
 
 SCENARIO(bad_json_is_refused)
@@ -71,31 +61,27 @@ SCENARIO(large_bodies_are_taken_up_to_the_limit)
 
 SCENARIO(ambiguous_framing_is_refused)
 {
-    assert_contains(send_raw("POST " DECISIONS " HTTP/1.1\r\nHost: localhost\r\n"
-                             "Content-Length: 2\r\nContent-Length: 3\r\n\r\n{} "),
-                    "send one Content-Length");
-}
-
-SCENARIO(web_pages_cannot_reach_the_daemon)
-{
-    const struct bytes none = {0};
-    expect_refusal(403, "Origin",
-                   send_bytes("DELETE", "/v1/fleets/default", none, "Origin: http://page.example"));
-    expect_refusal(403, "Host",
-                   send_bytes("GET", "/v1/fleets", none, "Host: 127.0.0.1.page.example"));
-    expect(200, send_bytes("GET", "/v1/fleets/default", none,
-                           text_of("Origin: http://127.0.0.1:%u", motiond.port)));
-    expect(200, send_bytes("GET", "/v1/fleets/default", none, "Host: [::1]:8470"));
-}
-
-SCENARIO(requests_that_are_ready_at_once_are_all_answered)
-{
-    for (size_t count = 128; count <= 256; count *= 2) {
-        kill(motiond.pid, SIGSTOP);
-        struct volley volley = volley_begin(count, DECISIONS, STATE);
-        kill(motiond.pid, SIGCONT);
-        assert_int_equal(volley_end(volley), count);
+    const char *heads[] = {
+        "1.1\r\nContent-Length: 5\r\nContent-Length: 6",
+        "1.1\r\nContent-Length: 5\r\nTransfer-Encoding: chunked",
+        "1.1\r\nTransfer-Encoding: chunked\r\ntransfer-encoding: chunked",
+        "1.1\r\nTransfer-Encoding: gzip, chunked",
+        "1.1\r\nTransfer-Encoding : chunked",
+        "1.1\r\nTransfer-Encoding:\r\n chunked",
+        "1.1\r\nAccept: a\rContent-Length: 5",
+        "1.1\r\nContent-Length: +5",
+        "1.1\r\nContent-Length: 5, 5",
+        "1.1\r\nHost: 127.0.0.1",
+        "1.0\r\nConnection: keep-alive\r\nTransfer-Encoding: chunked",
+    };
+    for (size_t i = 0; i < MD_COUNT(heads); i++) {
+        const char *reply =
+            send_raw(text_of("GET /healthz HTTP/%s\r\nHost: localhost\r\n\r\n0\r\n\r\n"
+                             "DELETE /v1/fleets/default HTTP/1.1\r\nHost: localhost\r\n\r\n",
+                             heads[i]));
+        assert_contains(reply, "HTTP/1.1 400");
     }
+    GET("/v1/fleets/default");
 }
 
 SCENARIO(collections_come_in_pages)

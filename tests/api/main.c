@@ -3,7 +3,7 @@
 /* An argument is a pattern on the tests' names. */
 int main(int count, char **arguments)
 {
-    curl_global_init(CURL_GLOBAL_NOTHING);
+    curl_global_init(CURL_GLOBAL_DEFAULT);
     int status = run_scenarios(count > 1 ? arguments[1] : NULL, daemon_setup, daemon_teardown);
     curl_global_cleanup();
     return status;
