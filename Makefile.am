@@ -2,8 +2,10 @@ AM_CPPFLAGS = -D_GNU_SOURCE -DSYSCONFDIR='"$(sysconfdir)"' \
 	-I$(srcdir)/lib -I$(srcdir)/daemon -I$(srcdir)/tests -Igenerated \
 	$(LIBRARY_CFLAGS) $(DAEMON_CFLAGS) $(TESTS_CFLAGS)
 # -Wno-psabi: vectors are passed only to inlined functions. -fno-math-errno lets sqrt vectorise.
+# The program and the shared library are linked from the same objects.
 STRICT_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Werror
-AM_CFLAGS = $(STRICT_CFLAGS) -Wno-psabi -fno-math-errno $(SANITIZER_FLAGS)
+AM_CFLAGS = $(STRICT_CFLAGS) -Wno-psabi -fno-math-errno -fPIC -fno-semantic-interposition \
+	$(SANITIZER_FLAGS)
 LDADD = libdaemon.a libmotiond.a $(DAEMON_LIBS) $(LIBRARY_LIBS) -lm
 
 bin_PROGRAMS = motiond
@@ -14,11 +16,12 @@ noinst_LIBRARIES = libmotiond.a libdaemon.a
 include make/service.am
 include make/arms.am
 include make/fleets.am
+include make/install.am
 
 nodist_libmotiond_a_SOURCES = generated/onnx.pb-c.c generated/onnx.pb-c.h
 
 BUILT_SOURCES = generated/onnx.pb-c.c $(embedded:%=generated/%.inc)
-CLEANFILES = $(BUILT_SOURCES) generated/onnx.pb-c.h
+CLEANFILES = $(BUILT_SOURCES) generated/onnx.pb-c.h motiond.1
 
 $(libmotiond_a_OBJECTS) $(libdaemon_a_OBJECTS): | $(BUILT_SOURCES)
 generated/onnx.pb-c.h: generated/onnx.pb-c.c
@@ -56,18 +59,18 @@ tests_faults_shim_so_CFLAGS = $(STRICT_CFLAGS) -fPIC
 tests_faults_shim_so_LDFLAGS = -shared
 tests_faults_shim_so_LDADD =
 
-EXTRA_PROGRAMS = tests/fuzz/run
+EXTRA_PROGRAMS = tests/fuzz/run tests/bench/robots
+tests_bench_robots_SOURCES = tests/bench/robots.c
 tests_fuzz_run_LDFLAGS = -fsanitize=fuzzer
 
 tidied = $(filter %.c,$(motiond_SOURCES) $(libmotiond_a_SOURCES) $(libdaemon_a_SOURCES) \
 	$(tests_libsupport_a_SOURCES) $(tests_unit_run_SOURCES) $(tests_api_run_SOURCES) \
-	$(tests_fuzz_run_SOURCES) $(tests_faults_shim_so_SOURCES))
+	$(tests_fuzz_run_SOURCES) $(tests_faults_shim_so_SOURCES) $(tests_bench_robots_SOURCES))
 .PHONY: tidy
 tidy: $(tidied:%=tidy/%)
 tidy/%: % $(BUILT_SOURCES)
 	@report=$$(clang-tidy --quiet $< -- -std=gnu11 $(DEFS) $(AM_CPPFLAGS) 2>&1) || \
 		{ echo "$$report"; exit 1; }
 
-dist_doc_DATA = README.md $(docs)
 EXTRA_DIST = .ci/run .clang-format .clang-tidy LICENSE bootstrap etc packaging sql tests/bench \
-	tests/data tests/fuzz/run.sh tests/fuzz/seeds
+	tests/data tests/fuzz/run.sh tests/fuzz/seeds tests/system lib/public/motiond.map

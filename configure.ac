@@ -41,5 +41,5 @@ AS_CASE([${enable_sanitizers:-no}],
   [AC_MSG_ERROR([--enable-sanitizers takes address, thread or fuzzer])])
 AC_SUBST([SANITIZER_FLAGS])
 
-AC_CONFIG_FILES([Makefile])
+AC_CONFIG_FILES([Makefile motiond.pc:lib/public/motiond.pc.in])
 AC_OUTPUT

@@ -4,23 +4,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 seed=${1:-$RANDOM}
-folder=$(mktemp -d)
-: >"$folder/log"
-build/motiond serve --db "$folder/bench.db" --listen 127.0.0.1:0 2>"$folder/log" &
-daemon=$!
-trap 'kill "$daemon"; wait "$daemon"; rm -r "$folder"' EXIT
-until url=$(grep -o 'http://[^,]*' "$folder/log"); do
-    kill -0 "$daemon"
-    sleep 0.1
-done
-
-send() {
-    curl -sS --fail-with-body --noproxy '*' -X "$1" "$url$2" --data-binary @-
-}
-
-cpu_microseconds() {
-    awk '{ sum += $1 } END { printf "%.0f", sum / 1000 }' /proc/"$daemon"/task/*/schedstat
-}
+source tests/bench/daemon.sh
+# shellcheck disable=SC2119 # it needs no options
+start_daemon
 
 # One request a line: random walks of $1 waypoints, with steps of up to $2 rad, for the solver $3.
 random_plans() {

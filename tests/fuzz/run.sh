@@ -6,6 +6,7 @@ set -euo pipefail
 cd "$(dirname "$0")/../.."
 
 declare -A seeds=(
+    [requests]='tests/fuzz/seeds/*.http'
     [onnx]='tests/data/onnx/*.onnx'
     [urdf]='etc/examples/*.urdf tests/fuzz/seeds/*.urdf'
     [yaml]='etc/examples/ur5*.yaml tests/fuzz/seeds/*.yaml'
@@ -20,7 +21,9 @@ shift
 mkdir -p build-fuzz
 [ -f build-fuzz/Makefile ] ||
     (cd build-fuzz && ../configure --quiet --enable-sanitizers=fuzzer CC=clang CFLAGS='-O1 -g')
-make -s -C build-fuzz -j"$(nproc)" tests/fuzz/run
+make -s -C build-fuzz -j"$(nproc)" V=0 tests/fuzz/run >/dev/null
+# The keys and names that the decoders look for.
+grep -rohE '"[A-Za-z0-9_/-]{2,30}"' daemon/{api,doc,http} lib/{arm,net} | sort -u >build-fuzz/words
 
 for target; do
     corpus=build-fuzz/corpus/$target
@@ -28,7 +31,7 @@ for target; do
     # shellcheck disable=SC2086 # the seeds are patterns
     cp ${seeds[$target]} "$corpus"
     if ! MOTIOND_FUZZ=$target build-fuzz/tests/fuzz/run "$corpus" -max_total_time="$seconds" \
-        -seed="${MOTIOND_FUZZ_SEED:-0}" -max_len=32768 -timeout=120 \
+        -seed="${MOTIOND_FUZZ_SEED:-0}" -max_len=32768 -timeout=120 -dict=build-fuzz/words \
         -artifact_prefix="build-fuzz/$target-" 2>"build-fuzz/$target.log"; then
         tail -n 60 "build-fuzz/$target.log"
         exit 1
