@@ -25,13 +25,19 @@ void write_row(struct buffer *out, const struct rows *rows, size_t row)
     put_close(out, '}');
 }
 
+bool read_page_limit(struct call *call, int64_t *limit)
+{
+    struct field query;
+    *limit = DEFAULT_PAGE;
+    return call_parse_query(call, &query) &&
+           read_whole(member(&query, "limit"), 1, LARGEST_PAGE, limit);
+}
+
 struct next reply_with_page(struct call *call, const char *collection, const char *sql)
 {
-    int64_t limit = DEFAULT_PAGE;
-    struct field query;
+    int64_t limit;
     struct rows rows;
-    if (!call_parse_query(call, &query) ||
-        !read_whole(member(&query, "limit"), 1, LARGEST_PAGE, &limit))
+    if (!read_page_limit(call, &limit))
         return refuse();
     const struct cell parameters[] = {db_text(call_parameter(call, "after")),
                                       db_integer(limit + 1),

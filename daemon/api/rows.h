@@ -9,6 +9,8 @@
  */
 void write_row(struct buffer *out, const struct rows *rows, size_t row);
 
+bool read_page_limit(struct call *call, int64_t *limit);
+
 /*
  * Answers with one page of a collection. The query's first column is its key, in order. It takes
  * the key to start after as ?1 (NULL at first) and a limit as ?2; and the path's name, if any, as

@@ -9,8 +9,8 @@
 
 enum { FIRST_OPTION = 256, MOST_FILE_BYTES = 256 << 20 };
 
-bool options_read(int count, char **arguments, const char *const *names, const char **values,
-                  const char **operand, struct md_error *error)
+bool options_read_all(int count, char **arguments, const char *const *names, const char **values,
+                      int *first_operand, struct md_error *error)
 {
     struct option options[MAX_OPTIONS + 1] = {0};
     char bare[MAX_OPTIONS][32];
@@ -27,11 +27,21 @@ bool options_read(int count, char **arguments, const char *const *names, const c
                            option == ':' ? "needs a value" : "is not an option", arguments[0]);
         values[option - FIRST_OPTION] = optarg ? optarg : "true";
     }
-    if (operand && optind < count)
-        *operand = arguments[optind++];
-    return optind == count ||
+    *first_operand = optind;
+    return true;
+}
+
+bool options_read(int count, char **arguments, const char *const *names, const char **values,
+                  const char **operand, struct md_error *error)
+{
+    int next;
+    if (!options_read_all(count, arguments, names, values, &next, error))
+        return false;
+    if (operand && next < count)
+        *operand = arguments[next++];
+    return next == count ||
            md_fail(error, MD_MALFORMED, "%s is not an option; see motiond %s --help",
-                   arguments[optind], arguments[0]);
+                   arguments[next], arguments[0]);
 }
 
 int exit_with(int status, const struct md_error *error)

@@ -14,6 +14,10 @@ enum { EXIT_USAGE = 2, MAX_OPTIONS = 24 };
 bool options_read(int count, char **arguments, const char *const *names, const char **values,
                   const char **operand, struct md_error *error);
 
+/* Likewise, but any number of plain arguments are moved to the end, from `*first_operand` on. */
+bool options_read_all(int count, char **arguments, const char *const *names, const char **values,
+                      int *first_operand, struct md_error *error);
+
 /* Logs the error, and returns the status. */
 int exit_with(int status, const struct md_error *error);
 
