@@ -65,11 +65,13 @@ tests_fuzz_run_LDFLAGS = -fsanitize=fuzzer
 
 tidied = $(filter %.c,$(motiond_SOURCES) $(libmotiond_a_SOURCES) $(libdaemon_a_SOURCES) \
 	$(tests_libsupport_a_SOURCES) $(tests_unit_run_SOURCES) $(tests_api_run_SOURCES) \
-	$(tests_fuzz_run_SOURCES) $(tests_faults_shim_so_SOURCES) $(tests_bench_robots_SOURCES))
+	$(tests_fuzz_run_SOURCES) $(tests_faults_shim_so_SOURCES) $(tests_bench_robots_SOURCES) \
+	etc/examples/library.c)
 .PHONY: tidy
 tidy: $(tidied:%=tidy/%)
 tidy/%: % $(BUILT_SOURCES)
-	@report=$$(clang-tidy --quiet $< -- -std=gnu11 $(DEFS) $(AM_CPPFLAGS) 2>&1) || \
+	@report=$$(clang-tidy --quiet $< -- -std=gnu11 $(DEFS) $(AM_CPPFLAGS) \
+		-I$(srcdir)/lib/public 2>&1) || \
 		{ echo "$$report"; exit 1; }
 
 EXTRA_DIST = .ci/run .clang-format .clang-tidy LICENSE bootstrap etc packaging sql tests/bench \

@@ -111,7 +111,7 @@ static void put_in_place(const char *line, const char *member, const char *text)
 
 static void set_up(struct input *input)
 {
-    const char *urdf;
+    const char *urdf = NULL;
     struct md_error *error = &input->error;
     service.keyring.lock = -1;
     insist((db = db_open(":memory:", true, error)) && schema_prepare(db, error) &&
