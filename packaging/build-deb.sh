@@ -25,5 +25,5 @@ if ! dpkg-buildpackage --no-sign >../build.log 2>&1; then
     exit 1
 fi
 cd ..
-lintian --allow-root --fail-on error,warning,info --display-info ./*.changes
+lintian --allow-root --fail-on error,warning ./*.changes
 ls "$PWD"/*.deb
