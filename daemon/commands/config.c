@@ -36,8 +36,8 @@ static bool set_path(char path[PATH_MAX], const char *value, const char *file,
     const char *slash = file && *value != '/' ? strrchr(file, '/') : NULL;
     int size = snprintf(path, PATH_MAX, "%.*s%s", slash ? (int)(slash + 1 - file) : 0,
                         slash ? file : "", value);
-    return (*value && size < PATH_MAX && !strchr("\"'", *value)) ||
-           md_fail(error, MD_MALFORMED, "give a path of under %d bytes, with no quotes", PATH_MAX);
+    return (*value && size < PATH_MAX) ||
+           md_fail(error, MD_MALFORMED, "give a path of under %d bytes", PATH_MAX);
 }
 
 static bool set_address(char text[PATH_MAX], const char *value, struct md_error *error)
@@ -109,11 +109,18 @@ struct reading {
     struct md_error *error;
 };
 
+/* A line may end in CR alone. inih would take a whole file of those for its first comment. */
 static char *read_line(char *text, int size, void *context)
 {
     struct reading *reading = context;
+    int length = 0, c = EOF;
+    while (length < size - 1 && (c = getc(reading->file)) != EOF && c != '\n' && c != '\r')
+        text[length++] = (char)c;
+    text[length] = '\0';
+    if (c == '\r' && (c = getc(reading->file)) != '\n')
+        ungetc(c, reading->file);
     reading->line++;
-    return fgets(text, size, reading->file);
+    return length || c != EOF ? text : NULL;
 }
 
 static int on_setting(void *context, const char *section, const char *name, const char *value)
@@ -124,6 +131,10 @@ static int on_setting(void *context, const char *section, const char *name, cons
         key++;
     if (*section)
         return md_fail(reading->error, MD_MALFORMED, "there are no sections; remove [%s]", section);
+    if (strstr(name, "\u00A0") || strstr(value, "\u00A0"))
+        return md_fail(reading->error, MD_MALFORMED, "replace the no-break space with a plain one");
+    if (*value == '"' || *value == '\'')
+        return md_fail(reading->error, MD_MALFORMED, "remove the quotes");
     if (!keys[key])
         return md_fail(reading->error, MD_MALFORMED, "%.60s is an unknown key; the keys are %s",
                        name, join_words(keys).text);

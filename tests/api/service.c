@@ -32,9 +32,11 @@ SCENARIO(check_config_names_the_line_of_a_mistake)
                                  {"DB = other.db", "also set on line 2"},
                                  {"tls_key = key.pem", "needs tls_certificate"},
                                  {"tls_certificate = absent.pem\ntls_key = x", "No such file"},
+                                 {"listen = \"[::1]:1\"", "remove the quotes"},
+                                 {"stall_seconds =\u00A05", "no-break space"},
                                  {"stall_seconds 5", "KEY = VALUE"}};
     for (size_t i = 0; i < MD_COUNT(mistakes); i++) {
-        write_file(in_folder("a.conf"), text_of("# settings\ndb = a.db\n\n%s\n", mistakes[i][0]));
+        write_file(in_folder("a.conf"), text_of("# settings\rdb = a.db\r\n\n%s\n", mistakes[i][0]));
         assert_contains(RUN(2, "a.conf:4: ", "check-config", "a.conf"), mistakes[i][1]);
     }
     RUN(2, "Is a directory", "check-config", ".");
