@@ -39,7 +39,7 @@ as_member() {
     runuser -u analyst -- sqlite3 $db "$1"
 }
 
-apt-get install -y -qq /proof/*.deb >/dev/null
+apt-get install -y -qq --no-install-recommends /proof/*.deb >/dev/null
 useradd -G motiond analyst
 expect 'installed' '^active' systemctl is-active motiond
 expect 'exposure' 'Overall.*[0-9]' systemd-analyze security --threshold=20 motiond
