@@ -1,7 +1,10 @@
 #include "base/scalar.h"
 #include "commands/administer.h"
+#include "commands/map.h"
 #include "commands/plan.h"
 #include "commands/serve.h"
+#include "commands/simulate.h"
+#include "commands/train.h"
 
 #include <sodium.h>
 #include <stdbool.h>
@@ -14,6 +17,9 @@ static const struct {
 } commands[] = {
     {"serve", "serve the REST API", serve_usage, command_serve},
     {"plan", "time a path, from files", plan_usage, command_plan},
+    {"train", "train a policy, into an ONNX file", train_usage, command_train},
+    {"simulate", "score policies on scenario files", simulate_usage, command_simulate},
+    {"map", "turn a ROS or Moving AI map into walls", map_usage, command_map},
     {"token", "create, list and revoke bearer tokens", token_usage, command_token},
     {"backup", "copy the database, even while it is served", backup_usage, command_backup},
     {"restore", "put a backup in the database's place", restore_usage, command_restore},

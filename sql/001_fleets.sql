@@ -13,14 +13,24 @@ CREATE TABLE policy_versions (
     behaviors   TEXT, -- both NULL for a model that cannot drive a fleet
     observation TEXT,
     sha256      TEXT NOT NULL,
+    training    INTEGER, -- its job; these three are NULL for an upload
+    recipe      TEXT,
+    score       REAL,
     onnx        BLOB NOT NULL,
     PRIMARY KEY (policy, version)
 );
 
 CREATE VIEW policies AS
 SELECT name, version, version = active_version AS active, created, inputs, outputs,
-       behaviors, observation, length(onnx) AS bytes, sha256
+       behaviors, observation, length(onnx) AS bytes, sha256, training, recipe, score
 FROM policy_names JOIN policy_versions ON policy = name;
+
+CREATE TABLE trainings (
+    job    INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
+    policy TEXT NOT NULL,
+    recipe TEXT NOT NULL,
+    curve  TEXT NOT NULL DEFAULT '[]'
+);
 
 -- Fleets and their history. History names its fleet and policy, and outlives them.
 CREATE TABLE fleets (
@@ -34,16 +44,22 @@ INSERT INTO fleets VALUES
     ('default', 'default', unixepoch(), '{"robot":{"radius":0.3,"max_speed":1.5,"max_accel":1.5}}');
 
 CREATE TABLE runs (
-    id      INTEGER PRIMARY KEY AUTOINCREMENT,
-    fleet   TEXT NOT NULL,
-    robot   TEXT NOT NULL,
-    task    TEXT NOT NULL CHECK (task IN ('route', 'goal')),
-    started REAL NOT NULL,
-    ended   REAL,
-    outcome TEXT CHECK (outcome IN ('arrived', 'replaced', 'removed')),
-    speed   REAL,
-    leg     INTEGER NOT NULL,
-    route   TEXT NOT NULL
+    id                   INTEGER PRIMARY KEY AUTOINCREMENT,
+    fleet                TEXT NOT NULL,
+    robot                TEXT NOT NULL,
+    task                 TEXT NOT NULL CHECK (task IN ('route', 'goal')),
+    started              REAL NOT NULL,
+    ended                REAL,
+    outcome              TEXT CHECK (outcome IN ('arrived', 'replaced', 'removed')),
+    speed                REAL,
+    leg                  INTEGER,
+    delay                REAL,
+    least_clearance      REAL,
+    switches             INTEGER,
+    shield_interventions INTEGER,
+    policy               TEXT,
+    version              INTEGER,
+    route                TEXT NOT NULL
 );
 CREATE INDEX runs_by_end ON runs (ended) WHERE ended IS NOT NULL;
 
@@ -55,24 +71,45 @@ CREATE TABLE current_runs (
     PRIMARY KEY (fleet, robot)
 ) WITHOUT ROWID;
 
+-- After a restart, each robot is an obstacle from its last place to where it would have stopped.
+CREATE TABLE robot_places (
+    fleet  TEXT NOT NULL,
+    robot  TEXT NOT NULL,
+    seen   REAL NOT NULL,
+    x      REAL NOT NULL,
+    y      REAL NOT NULL,
+    stop_x REAL NOT NULL,
+    stop_y REAL NOT NULL,
+    PRIMARY KEY (fleet, robot)
+) WITHOUT ROWID;
+
 -- No index: each one makes every row dearer to write, and the WAL grow faster.
 CREATE TABLE decisions (
-    id         INTEGER PRIMARY KEY,
-    received   REAL NOT NULL,
-    fleet      TEXT NOT NULL,
-    robot      TEXT NOT NULL,
-    run        INTEGER,
-    time       REAL,
-    x          REAL NOT NULL,
-    y          REAL NOT NULL,
-    vx         REAL NOT NULL,
-    vy         REAL NOT NULL,
-    behavior   TEXT NOT NULL,
-    command_vx REAL NOT NULL,
-    command_vy REAL NOT NULL,
-    status     TEXT NOT NULL,
-    shielded   INTEGER NOT NULL,
-    clearance  REAL,
-    policy     TEXT NOT NULL,
-    version    INTEGER NOT NULL
+    id                INTEGER PRIMARY KEY,
+    received          REAL NOT NULL,
+    fleet             TEXT NOT NULL,
+    robot             TEXT NOT NULL,
+    run               INTEGER,
+    time              REAL,
+    x                 REAL NOT NULL,
+    y                 REAL NOT NULL,
+    vx                REAL,
+    vy                REAL,
+    heading           REAL,
+    tracking_error    REAL,
+    behavior          TEXT NOT NULL,
+    command_vx        REAL NOT NULL,
+    command_vy        REAL NOT NULL,
+    command_turn_rate REAL,
+    status            TEXT NOT NULL,
+    reason            TEXT,
+    blocking_robot    TEXT,
+    shielded          INTEGER NOT NULL,
+    clearance         REAL,
+    nearest           TEXT,
+    nearest_robot     TEXT,
+    nearest_x         REAL,
+    nearest_y         REAL,
+    policy            TEXT NOT NULL,
+    version           INTEGER NOT NULL
 );

@@ -5,6 +5,7 @@
 
 struct putting {
     struct fleet_setup setup;
+    const char *document;
     bool created;
 };
 
@@ -16,7 +17,7 @@ static void release_putting(void *state)
 static struct next install(struct call *call)
 {
     struct putting *putting = call->state;
-    if (!fleet_install(&call->service->live, call->names[0], &putting->setup, &call->error))
+    if (!fleet_install(live_of(call), call->names[0], &putting->setup, &call->error))
         return refuse();
     return reply(call, putting->created ? 201 : 200);
 }
@@ -24,10 +25,16 @@ static struct next install(struct call *call)
 static struct next store(struct call *call)
 {
     struct putting *putting = call->state;
-    if (!fleets_put(call->db, call->names[0], putting->setup.policy, call->body.data, &call->arena,
-                    &putting->created, &call->error))
+    if (!fleets_put(call->db, call->names[0], putting->setup.policy, putting->document,
+                    &call->arena, &putting->created, &call->error))
         return refuse();
     return then(ON_LOOP, install);
+}
+
+static const char *reply_as_text(struct call *call)
+{
+    char *text = call->reply.failed ? NULL : MD_NEW(&call->arena, char, call->reply.size + 1);
+    return text ? memcpy(text, call->reply.data, call->reply.size) : NULL;
 }
 
 struct next api_put_fleet(struct call *call)
@@ -39,8 +46,12 @@ struct next api_put_fleet(struct call *call)
         return refuse();
     call->release = release_putting;
     fleet_write(&call->reply, call->names[0], &doc);
-    return fleet_setup_build(&doc, &putting->setup, &call->error) ? then(ON_DURABLE_WRITER, store)
-                                                                  : refuse();
+    /* A map is stored as its walls, so that no start has to trace it again. */
+    putting->document = member(&root, "map").value ? reply_as_text(call) : call->body.data;
+    return (putting->document || md_fail_memory(&call->error)) &&
+                   fleet_setup_build(&doc, &putting->setup, &call->error)
+               ? then(ON_DURABLE_WRITER, store)
+               : refuse();
 }
 
 struct next api_get_fleet(struct call *call)
@@ -77,19 +88,4 @@ struct next api_delete_fleet(struct call *call)
     return fleets_delete(call->db, call->names[0], &call->arena, &call->error)
                ? then(ON_LOOP, uninstall)
                : refuse();
-}
-
-struct next api_delete_robot(struct call *call)
-{
-    struct fleet *fleet = fleet_find(&call->service->live, call->names[0], &call->error);
-    if (!fleet)
-        return refuse();
-    struct robot *robot = table_find(&fleet->robots, call->names[1]);
-    if (!robot) {
-        md_error_set(&call->error, MD_UNKNOWN, "fleet %s has no robot named %.128s", fleet->name,
-                     call->names[1]);
-        return refuse();
-    }
-    fleet_remove_robot(&call->service->live, fleet, robot);
-    return reply(call, 204);
 }

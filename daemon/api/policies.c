@@ -9,7 +9,7 @@
 /* A version's columns as its document has them. */
 #define VERSION_COLUMNS                                                                            \
     "version, name, iif(active, 'true', 'false') AS \"active json\", created, inputs, outputs, "   \
-    "behaviors, observation, bytes, sha256"
+    "behaviors, observation, bytes, sha256, training, score, recipe AS \"recipe json\""
 
 enum { MAX_OBSERVATIONS = 10000, MAX_SCORES = 1000000 };
 
@@ -45,7 +45,7 @@ static bool write_version(struct call *call, int64_t version)
 /* Decisions run on the loop too, so this falls between two of them. */
 static struct next swap_in(struct call *call)
 {
-    if (!policy_activate(&call->service->live.policies, call->names[0], call->state, &call->error))
+    if (!policy_activate(&live_of(call)->policies, call->names[0], call->state, &call->error))
         return refuse();
     return reply(call, call->status);
 }
@@ -63,8 +63,8 @@ static struct next store_version(struct call *call)
 
 struct next api_upload(struct call *call)
 {
-    struct model_labels labels = {call_parameter(call, "behaviors"),
-                                  call_parameter(call, "observation")};
+    struct md_labels labels = {call_parameter(call, "behaviors"),
+                               call_parameter(call, "observation")};
     return keep_model(call, model_load(call->body.data, call->body.size, labels, &call->error))
                ? then(ON_DURABLE_WRITER, store_version)
                : refuse();
@@ -98,7 +98,7 @@ static bool write_evaluation(struct call *call, const struct model *model,
                              const double *observations, size_t count)
 {
     struct buffer *out = &call->reply;
-    float *workspace = MD_NEW(&call->arena, float, model->net.workspace_floats);
+    float *workspace = MD_NEW(&call->arena, float, model->supervisor.net.workspace_floats);
     double *actions = MD_NEW(&call->arena, double, count);
     if (!workspace || !actions)
         return md_fail_memory(&call->error);
@@ -106,13 +106,14 @@ static bool write_evaluation(struct call *call, const struct model *model,
     put_whole(out, "version", model->version);
     put_open(out, "q", '[');
     for (size_t i = 0; i < count; i++) {
-        const float *scores;
+        for (size_t k = 0; k < model->supervisor.net.inputs; k++)
+            workspace[k] = (float)*observations++;
+        const float *scores = md_net_run(&model->supervisor.net, workspace);
         size_t action;
-        bool usable = model_evaluate(model, &observations[i * model->net.inputs], model->net.inputs,
-                                     workspace, &scores, &action);
-        actions[i] = usable ? (double)action : NAN;
+        actions[i] =
+            md_net_best(scores, model->supervisor.net.outputs, &action) ? (double)action : NAN;
         put_open(out, NULL, '[');
-        for (size_t k = 0; k < model->net.outputs; k++)
+        for (size_t k = 0; k < model->supervisor.net.outputs; k++)
             (fabsf(scores[k]) < 0.01F ? put_number : put_fixed)(out, NULL, scores[k]);
         put_close(out, ']');
     }
@@ -125,13 +126,14 @@ static bool write_evaluation(struct call *call, const struct model *model,
 static struct next evaluate(struct call *call)
 {
     const struct model *model = call->state;
-    size_t count, most = (size_t)md_clamp((double)MAX_SCORES / (double)model->net.outputs, 1,
-                                          MAX_OBSERVATIONS);
+    size_t count,
+        most = (size_t)md_clamp((double)MAX_SCORES / (double)model->supervisor.net.outputs, 1,
+                                MAX_OBSERVATIONS);
     double *observations;
     struct field root;
     if (!call_parse_body(call, &root) || !read_object(&root, WORDS("observations")) ||
-        !read_rows(member(&root, "observations"), model->net.inputs, most, FLT_MAX, &count,
-                   &observations) ||
+        !read_rows(member(&root, "observations"), model->supervisor.net.inputs, most, FLT_MAX,
+                   &count, &observations) ||
         !write_evaluation(call, model, observations, count))
         return refuse();
     return reply(call, 200);
@@ -139,8 +141,8 @@ static struct next evaluate(struct call *call)
 
 struct next api_evaluate(struct call *call)
 {
-    const struct policy *policy = table_find(&call->service->live.policies, call->names[0]);
-    if (!policy) {
+    const struct policy *policy = table_find(&live_of(call)->policies, call->names[0]);
+    if (!policy || !policy->model) {
         policies_fail_unknown(call->names[0], 0, &call->error);
         return refuse();
     }
@@ -157,12 +159,11 @@ struct next api_list_policies(struct call *call)
 
 struct next api_get_policy(struct call *call)
 {
-    const struct policy *built_in = policy_built_in(call->names[0]);
-    if (!built_in)
+    if (!md_built_in_find(call->names[0]))
         return write_version(call, 0) ? reply(call, 200) : refuse();
     put_open(&call->reply, NULL, '{');
-    put_whole(&call->reply, "version", policy_version(built_in));
-    put_text(&call->reply, "name", built_in->name);
+    put_whole(&call->reply, "version", 1);
+    put_text(&call->reply, "name", call->names[0]);
     put_bool(&call->reply, "built_in", true);
     put_close(&call->reply, '}');
     return reply(call, 200);
@@ -201,7 +202,7 @@ struct next api_get_onnx(struct call *call)
 
 static struct next unload(struct call *call)
 {
-    policy_remove(&call->service->live.policies, call->names[0]);
+    policy_remove(&live_of(call)->policies, call->names[0]);
     return reply(call, 204);
 }
 

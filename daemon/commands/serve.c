@@ -65,7 +65,7 @@ static bool open_store(struct daemon *daemon, struct md_error *error)
 static void on_tick(uv_timer_t *timer)
 {
     struct daemon *daemon = timer->loop->data;
-    history_flush(&daemon->history);
+    live_flush(&daemon->service.live);
     expiry_tick(&daemon->expiry, daemon->config.retention);
 }
 
@@ -160,6 +160,7 @@ static void serve(struct daemon *daemon)
 static void stop(struct daemon *daemon)
 {
     daemon->reload.abandoned = true;
+    live_save(&daemon->service.live);
     history_flush(&daemon->history); /* now, since a job may be slow to give up */
     lanes_stop(&daemon->lanes);
     runners_stop(&daemon->service.runners);

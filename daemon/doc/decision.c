@@ -21,7 +21,7 @@ bool route_read(struct field field, size_t *count, const struct md_vec2 **points
     return true;
 }
 
-static bool read_reference(struct field field, struct md_reference *reference)
+bool reference_read(struct field field, struct md_reference *reference)
 {
     return read_object(&field, WORDS("position", "velocity")) &&
            require(member(&field, "position")) &&
@@ -51,7 +51,7 @@ static bool read_task(const struct field *field, struct robot_state *state)
         return read_vec2(goal, most_coordinate, &state->reference.position);
     }
     state->task = reference.value ? TASK_REFERENCE : TASK_UNCHANGED;
-    return !reference.value || read_reference(reference, &state->reference);
+    return !reference.value || reference_read(reference, &state->reference);
 }
 
 static bool read_observation(struct field field, struct robot_state *state)
@@ -69,15 +69,15 @@ static bool read_observation(struct field field, struct robot_state *state)
 static bool read_state(const struct field *field, double batch_time, struct robot_state *state)
 {
     struct field robot = member(field, "robot"), position = member(field, "position");
-    double heading;
-    *state = (struct robot_state){.time = batch_time, .velocity = {NAN, NAN}, .speed = NAN};
+    *state = (struct robot_state){
+        .time = batch_time, .heading = NAN, .velocity = {NAN, NAN}, .speed = NAN};
     if (!read_object(field, WORDS("robot", "position", "velocity", "time", "goal", "obstacles",
                                   "route", "speed", "reference", "heading", "observation")) ||
         !require(robot) || !read_text(robot, LABEL_BYTES, &state->robot) || !require(position) ||
         !read_vec2(position, most_coordinate, &state->position) ||
         !read_vec2(member(field, "velocity"), most_speed, &state->velocity) ||
         !read_number(member(field, "time"), -most_time, most_time, &state->time) ||
-        !read_number(member(field, "heading"), -1e9, 1e9, &heading))
+        !read_number(member(field, "heading"), -1e9, 1e9, &state->heading))
         return false;
     if (!isnan(batch_time) && state->time != batch_time)
         return field_fail(member(field, "time"), MD_MALFORMED,
@@ -109,6 +109,24 @@ bool states_read(const struct field *root, struct states_doc *doc)
     return true;
 }
 
+void decision_write_status(struct buffer *out, const struct named_decision *decision)
+{
+    const struct md_decision *made = &decision->made;
+    put_text(out, "behavior", md_behavior_name(made->behavior).text);
+    put_text(out, "status", md_progress_name(made->progress));
+    if (md_progress_reason(made->progress))
+        put_text(out, "reason", md_progress_reason(made->progress));
+    if (made->progress == MD_BLOCKED) {
+        put_open(out, "blocked_by", '{');
+        put_text(out, "kind", md_kind_name(made->blocker.kind));
+        if (decision->blocker)
+            put_text(out, "robot", decision->blocker);
+        put_vec2(out, "position", made->blocker.position);
+        put_close(out, '}');
+    }
+    put_bool(out, "shielded", made->shielded);
+}
+
 void decisions_write(struct buffer *out, const struct states_doc *states,
                      const struct decisions_doc *doc)
 {
@@ -117,13 +135,13 @@ void decisions_write(struct buffer *out, const struct states_doc *states,
         put_open(out, "decisions", '[');
     }
     for (size_t i = 0; i < states->count; i++) {
-        const struct md_decision *decision = &doc->decisions[i];
+        const struct named_decision *decision = &doc->decisions[i];
         put_open(out, NULL, '{');
         put_text(out, "robot", states->states[i].robot);
-        put_text(out, "behavior", md_behavior_name(decision->behavior));
-        put_fixed_array(out, "velocity", (double[]){decision->velocity.x, decision->velocity.y}, 2);
-        put_text(out, "status", md_progress_name(decision->progress));
-        put_bool(out, "shielded", decision->shielded);
+        put_vec2(out, "velocity", decision->made.velocity);
+        if (doc->drive == MD_DIFFERENTIAL)
+            put_vec2(out, "twist", decision->made.control);
+        decision_write_status(out, decision);
         put_text(out, "policy", doc->policy);
         put_whole(out, "version", doc->version);
         put_fixed(out, "valid_for", doc->valid_for);

@@ -11,7 +11,7 @@ enum task_kind { TASK_UNCHANGED, TASK_ROUTE, TASK_GOAL, TASK_REFERENCE };
 /* A number that was not given is NaN. */
 struct robot_state {
     const char *robot;
-    double time;
+    double time, heading;
     struct md_vec2 position, velocity;
     enum task_kind task;
     size_t point_count; /* of a route; 1 for a goal */
@@ -36,11 +36,22 @@ bool states_read(const struct field *root, struct states_doc *doc);
 /* A route's points, in the document's arena. */
 bool route_read(struct field field, size_t *count, const struct md_vec2 **points);
 
+bool reference_read(struct field field, struct md_reference *reference);
+
+struct named_decision {
+    struct md_decision made;
+    const char *blocker; /* the name of the robot that blocks it; or NULL */
+};
+
+/* Its behaviour and status, with the reason for a stop, or what blocks the robot. */
+void decision_write_status(struct buffer *out, const struct named_decision *decision);
+
 struct decisions_doc {
+    enum md_drive drive;
     const char *policy;
     int64_t version;
     double valid_for;
-    struct md_decision *decisions; /* one for each state */
+    struct named_decision *decisions; /* one for each state */
 };
 
 void decisions_write(struct buffer *out, const struct states_doc *states,

@@ -1,4 +1,4 @@
-/* The document that describes a fleet. */
+/* The document that describes a fleet. Scenarios and trainings share its parts. */
 #pragma once
 
 #include "doc/objects.h"
@@ -13,11 +13,18 @@ struct fleet_doc {
     const char *policy;
     enum clock_kind clock;
     struct md_rules rules;
-    double max_turn_rate;
     struct md_objects walls, obstacles;
 };
 
 bool fleet_read(const struct field *root, const char *name, struct fleet_doc *doc);
 
-/* With every default spelt out, in a form that fleet_read takes. */
+/* With every default spelt out, in a form that fleet_read takes. `name` may be NULL. */
 void fleet_write(struct buffer *out, const char *name, const struct fleet_doc *doc);
+
+/* The members that these two read and write, beside the period. */
+#define RULES_KEYS "robot", "shield", "safe_distance", "sensing_range", "latency", "position_noise"
+bool rules_read(const struct field *owner, const char *period_key, struct md_rules *rules);
+void rules_write(struct buffer *out, const struct md_rules *rules);
+
+/* Those that `walls` lists, and then those of `map`. */
+bool all_walls_read(const struct field *owner, struct md_objects *walls);

@@ -2,13 +2,18 @@
 
 const double most_coordinate = 1e8, most_speed = 1e4;
 
+bool read_required(struct field field, double least, double most, double *value)
+{
+    return require(field) && read_number(field, least, most, value);
+}
+
 static bool read_disc(const struct field *field, struct md_object *object)
 {
     struct field position = member(field, "position"), radius = member(field, "radius");
     if (!require(position) || !read_vec2(position, most_coordinate, &object->from))
         return false;
     object->to = object->from;
-    return require(radius) && read_number(radius, 0, most_coordinate, &object->radius);
+    return read_required(radius, 0, most_coordinate, &object->radius);
 }
 
 static bool read_obstacle(const struct field *field, struct md_object *object)
@@ -57,4 +62,28 @@ bool obstacles_read(struct field field, bool sensed, size_t most, struct md_obje
 bool walls_read(struct field field, size_t most, struct md_objects *objects)
 {
     return read_all(field, most, read_wall, objects);
+}
+
+bool objects_append(struct md_objects *objects, struct md_objects more, struct md_arena *arena,
+                    struct md_error *error)
+{
+    struct md_object *all = MD_NEW(arena, struct md_object, objects->count + more.count);
+    if (!all)
+        return md_fail_memory(error);
+    for (size_t i = 0; i < objects->count + more.count; i++)
+        all[i] = i < objects->count ? objects->items[i] : more.items[i - objects->count];
+    *objects = (struct md_objects){objects->count + more.count, all};
+    return true;
+}
+
+void walls_write(struct buffer *out, struct md_objects walls)
+{
+    put_open(out, "walls", '[');
+    for (size_t i = 0; i < walls.count; i++) {
+        put_open(out, NULL, '[');
+        put_point(out, NULL, walls.items[i].from);
+        put_point(out, NULL, walls.items[i].to);
+        put_close(out, ']');
+    }
+    put_close(out, ']');
 }

@@ -3,6 +3,15 @@
 
 #include "store/arms.h"
 #include "timing/sarsa.h"
+#include "util/queue.h"
+
+#include <stdatomic.h>
+
+/* What jobs leave for the loop, in the order of their commits. */
+struct news {
+    struct queue activations; /* of struct activation, which the loop frees */
+    atomic_bool waiting;
+};
 
 struct job {
     int64_t id;
@@ -11,6 +20,11 @@ struct job {
     struct md_watcher watcher; /* for long work: it records progress, and tells when to give up */
     void *state;               /* the kind's own */
     const char *result;        /* JSON */
+
+    /* The work may set these. The first writes more, along with each report of progress. */
+    bool (*report)(struct job *job, struct db *db);
+    /* Runs once the work is over; on the writer's thread if its result was `stored`. */
+    void (*release)(struct job *job, bool stored, struct news *news);
 };
 
 struct job_kind {
@@ -21,5 +35,5 @@ struct job_kind {
     bool (*store)(struct job *job, struct db *db);
 };
 
-extern const struct job_kind feedback_job, plan_job;
-#define JOB_KINDS &feedback_job, &plan_job
+extern const struct job_kind feedback_job, plan_job, training_job;
+#define JOB_KINDS &feedback_job, &plan_job, &training_job

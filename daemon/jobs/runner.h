@@ -14,6 +14,7 @@
 struct runner {
     const struct job_kind *kind;
     struct writer *writer;
+    struct news *news;
     struct db *db;
     struct arm_cache arms;
     pthread_t thread;
@@ -25,6 +26,7 @@ struct runner {
 /* One for each kind, so that long learning never delays a correction. */
 struct runners {
     struct runner of_kind[MD_COUNT(((const struct job_kind *[]){JOB_KINDS}))];
+    struct news news;
 };
 
 /* `runners` starts zeroed. Call runners_stop even if this fails. */

@@ -10,6 +10,7 @@ struct seat {
     struct robot *robot;
     bool is_new;
     struct run *next_run;
+    enum md_progress fault; /* MD_STALE or MD_OUT_OF_ORDER; otherwise MD_IDLE */
 };
 
 struct request {
@@ -17,7 +18,7 @@ struct request {
     struct fleet *fleet;
     const struct states_doc *doc;
     struct seat *seats;
-    double arrival, received; /* on the monotonic clock, and in Unix time */
+    double arrival, now, received; /* the first two are monotonic, and the last is Unix time */
 };
 
 static bool check_state(const struct fleet *fleet, const struct robot_state *state,
@@ -27,11 +28,25 @@ static bool check_state(const struct fleet *fleet, const struct robot_state *sta
     if (fleet->setup.clock == CLOCK_KIND_SHARED && isnan(state->time))
         return md_fail(error, MD_MALFORMED,
                        "time is required, since the fleet's clock is \"shared\"");
-    if (model && model->observation == OBSERVATION_CLIENT &&
-        state->observation_count != model->net.inputs)
+    if (fleet->setup.rules.drive == MD_DIFFERENTIAL && isnan(state->heading))
+        return md_fail(error, MD_MALFORMED, "heading is required, since the drive is differential");
+    if (model_needs_client(model) && state->observation_count != model->supervisor.net.inputs)
         return md_fail(error, MD_MALFORMED, "observation has %zu numbers, and policy %s needs %zu",
-                       state->observation_count, fleet->policy->name, model->net.inputs);
+                       state->observation_count, fleet->policy->name, model->supervisor.net.inputs);
     return true;
+}
+
+static enum md_progress find_fault(const struct request *request, const struct robot_state *state,
+                                   const struct seat *seat)
+{
+    const struct fleet *fleet = request->fleet;
+    double valid_for = md_valid_for(&fleet->setup.rules), lapsed = request->arrival - CLOCK_LAPSE;
+    if (!seat->is_new && state->time < seat->robot->time && seat->robot->arrival > lapsed)
+        return MD_OUT_OF_ORDER;
+    double age = fleet->setup.clock == CLOCK_KIND_ARRIVAL ? request->now - request->arrival
+                 : fleet->time_arrival > lapsed           ? fleet->time - state->time
+                                                          : 0;
+    return age > valid_for ? MD_STALE : MD_IDLE;
 }
 
 static bool prepare_seat(struct request *request, const struct robot_state *state,
@@ -48,7 +63,9 @@ static bool prepare_seat(struct request *request, const struct robot_state *stat
     if (seat->robot->request == request->live->requests)
         return md_fail(error, MD_MALFORMED, "robot %s is in the batch twice", state->robot);
     seat->robot->request = request->live->requests;
-    if (!state->point_count || run_has_task(seat->robot->run, state->points, state->point_count))
+    seat->fault = find_fault(request, state, seat);
+    if (seat->fault == MD_OUT_OF_ORDER || !state->point_count ||
+        run_has_task(seat->robot->run, state->points, state->point_count))
         return true;
     seat->next_run =
         state->task == TASK_GOAL
@@ -74,108 +91,150 @@ static bool prepare_seats(struct request *request, struct md_error *error)
     return doc->batched ? md_fail_in(error, "robots[%zu]", done) : false;
 }
 
-/* A robot that reports none is taken to follow its last command, as far as it was seen to move. */
-static struct md_vec2 velocity_of(const struct robot *robot, const struct robot_state *state,
-                                  const struct md_rules *rules, double now)
-{
-    if (!isnan(state->velocity.x))
-        return state->velocity;
-    if (fabs(now - robot->member.time) > md_valid_for(rules))
-        return (struct md_vec2){0};
-    return md_clip2(robot->command,
-                    2 * md_distance2(state->position, robot->member.position) / rules->period);
-}
-
 static void take_task(struct request *request, const struct robot_state *state,
                       const struct seat *seat)
 {
     struct robot *robot = seat->robot;
     if (seat->next_run || state->task == TASK_REFERENCE) {
-        fleet_report_run(request->live, request->fleet, robot, RUN_REPLACED);
+        if (robot->run)
+            fleet_report_run(request->live, request->fleet, robot, RUN_REPLACED);
+        if (robot->run || seat->next_run)
+            md_robot_restart(&robot->mind);
         free(robot->run);
         robot->run = seat->next_run;
     }
-    bool speed_changes =
-        robot->run && !isnan(state->speed) && state->speed != robot->run->route.speed;
-    if (speed_changes)
+    if (robot->run && !isnan(state->speed))
         robot->run->route.speed = state->speed;
-    if (seat->next_run)
+    if (seat->next_run) {
         robot->run->id = ++request->live->last_run;
-    if (seat->next_run || speed_changes)
-        fleet_report_run(request->live, request->fleet, robot,
-                         seat->next_run ? RUN_STARTED : RUN_ADVANCED);
+        fleet_report_run(request->live, request->fleet, robot, RUN_STARTED);
+    }
 }
 
+/* A stale state is still the newest that is known of its robot. */
 static void take_state(struct request *request, const struct robot_state *state,
                        const struct seat *seat)
 {
-    const struct fleet_setup *setup = &request->fleet->setup;
-    struct md_member *member = &seat->robot->member;
-    double now = setup->clock == CLOCK_KIND_SHARED ? state->time : request->arrival;
-    member->velocity = velocity_of(seat->robot, state, &setup->rules, now);
-    member->position = state->position;
-    member->time = now;
-    md_crowd_place(&request->fleet->crowd, member);
+    struct fleet *fleet = request->fleet;
+    const struct md_rules *rules = &fleet->setup.rules;
+    struct robot *robot = seat->robot;
+    bool shared = fleet->setup.clock == CLOCK_KIND_SHARED;
+    double elapsed = state->time - robot->time;
+    if (seat->is_new || !(elapsed >= 0 && elapsed <= md_valid_for(rules)))
+        elapsed = rules->period;
+    md_robot_report(&robot->mind, rules, &fleet->crowd,
+                    &(struct md_state){state->position, state->velocity, state->heading,
+                                       shared ? state->time : request->arrival, elapsed});
+    robot->time = state->time;
+    robot->arrival = request->arrival;
+    robot->received = request->received;
+    if (shared && seat->fault != MD_STALE) {
+        fleet->time = fleet->time_arrival > request->arrival - CLOCK_LAPSE
+                          ? md_max(fleet->time, state->time)
+                          : state->time;
+        fleet->time_arrival = request->arrival;
+    }
+    if (robot->chosen_by != fleet->policy || robot->version != policy_version(fleet->policy))
+        md_robot_restart(&robot->mind);
+    robot->chosen_by = fleet->policy;
+    robot->version = policy_version(fleet->policy);
+    if (!robot->is_unsaved) {
+        robot->is_unsaved = true;
+        robot->next_unsaved = fleet->unsaved;
+        fleet->unsaved = robot;
+    }
     take_task(request, state, seat);
 }
 
-static struct md_decision answer_state(struct request *request, const struct md_world *world,
-                                       const struct robot_state *state, struct robot *robot)
+static struct md_decision decide_for(struct request *request, const struct md_world *world,
+                                     const struct robot_state *state, struct robot *robot)
 {
-    const struct fleet *fleet = request->fleet;
-    struct md_route *route = robot->run ? &robot->run->route : NULL;
-    struct md_route before = route ? *route : (struct md_route){0};
-    struct model_question for_model = {fleet->policy->model, state->observation};
-    struct md_question question = {.robot = &robot->member,
-                                   .sensed = state->sensed,
-                                   .route = route,
-                                   .reference =
-                                       state->task == TASK_REFERENCE ? &state->reference : NULL,
-                                   .choose = fleet->policy->choose,
-                                   .choose_context = &for_model};
-    struct md_decision decision = md_decide(world, &question);
-    robot->command = decision.velocity;
-    if (route && (route->leg != before.leg || route->arrived > before.arrived))
-        fleet_report_run(request->live, fleet, robot, route->arrived ? RUN_ARRIVED : RUN_ADVANCED);
-    history_add_decision(request->live->history,
-                         &(struct decision_record){.received = request->received,
-                                                   .time = state->time,
-                                                   .fleet = fleet->name,
-                                                   .robot = robot->name,
-                                                   .policy = fleet->policy->name,
-                                                   .run = robot->run ? robot->run->id : 0,
-                                                   .version = policy_version(fleet->policy),
-                                                   .position = state->position,
-                                                   .velocity = robot->member.velocity,
-                                                   .decision = decision});
-    request->live->decisions++;
-    request->live->shielded += decision.shielded;
+    struct run *run = robot->run;
+    bool on_its_way = run && !run->route.arrived;
+    struct md_decision decision = md_decide(
+        world,
+        &(struct md_question){.robot = &robot->mind,
+                              .sensed = state->sensed,
+                              .route = run ? &run->route : NULL,
+                              .reference = state->task == TASK_REFERENCE ? &state->reference : NULL,
+                              .policy = &request->fleet->policy->chooser,
+                              .observation = state->observation});
+    if (!on_its_way)
+        return decision;
+    run->tally.least_clearance = md_min(decision.nearest.gap, run->tally.least_clearance);
+    run->tally.switches += decision.switched;
+    run->tally.interventions += decision.shielded;
+    if (run->route.arrived)
+        fleet_report_run(request->live, request->fleet, robot, RUN_ARRIVED);
     return decision;
 }
 
-bool fleet_decide(struct live *live, struct fleet *fleet, const struct states_doc *doc,
-                  struct md_arena *arena, struct decisions_doc *answer, struct md_error *error)
+static void copy_name(char name[LABEL_BYTES + 1], const struct md_member *member)
 {
-    struct request request = {live,
-                              fleet,
-                              doc,
-                              MD_NEW(arena, struct seat, doc->count),
-                              clock_seconds(CLOCK_MONOTONIC),
+    const char *own = member ? robot_of(member)->name : "";
+    memcpy(name, own, strlen(own) + 1);
+}
+
+static void log_decision(const struct request *request, const struct robot_state *state,
+                         const struct robot *robot, const struct md_decision *decision)
+{
+    const struct fleet *fleet = request->fleet;
+    bool guessed = isnan(state->velocity.x) && decision->progress != MD_OUT_OF_ORDER;
+    struct decision_record record = {
+        .received = request->received,
+        .time = state->time,
+        .fleet = fleet->name,
+        .robot = robot->name,
+        .policy = fleet->policy->name,
+        .run = robot->run ? robot->run->id : 0,
+        .version = policy_version(fleet->policy),
+        .position = state->position,
+        .velocity = guessed ? robot->mind.measured.velocity : state->velocity,
+        .heading = state->heading,
+        .turn_rate = fleet->setup.rules.drive == MD_DIFFERENTIAL ? decision->control.y : NAN,
+        .decision = *decision};
+    copy_name(record.nearest, decision->nearest.member);
+    copy_name(record.blocker, decision->blocker.member);
+    history_add_decision(request->live->history, &record);
+    request->live->decisions++;
+    request->live->shielded += decision->shielded;
+}
+
+static struct named_decision answer_state(struct request *request, const struct md_world *world,
+                                          const struct robot_state *state, const struct seat *seat)
+{
+    struct robot *robot = seat->robot;
+    if (seat->fault == MD_STALE)
+        md_robot_command(&robot->mind, world->rules, (md_control){0});
+    robot->decision =
+        seat->fault ? md_stop_for(seat->fault) : decide_for(request, world, state, robot);
+    copy_name(robot->blocker, robot->decision.blocker.member);
+    log_decision(request, state, robot, &robot->decision);
+    return (struct named_decision){robot->decision, *robot->blocker ? robot->blocker : NULL};
+}
+
+bool fleet_decide(struct live *live, struct fleet *fleet, const struct states_doc *doc,
+                  double arrival, struct md_arena *arena, struct decisions_doc *answer,
+                  struct md_error *error)
+{
+    struct request request = {live,       fleet,
+                              doc,        MD_NEW(arena, struct seat, doc->count),
+                              arrival,    clock_seconds(CLOCK_MONOTONIC),
                               unix_time()};
-    *answer = (struct decisions_doc){fleet->policy->name, policy_version(fleet->policy),
-                                     md_valid_for(&fleet->setup.rules),
-                                     MD_NEW(arena, struct md_decision, doc->count)};
+    *answer = (struct decisions_doc){
+        fleet->setup.rules.drive, fleet->policy->name, policy_version(fleet->policy),
+        md_valid_for(&fleet->setup.rules), MD_NEW(arena, struct named_decision, doc->count)};
     if (!request.seats || !answer->decisions)
         return md_fail_memory(error);
     live->requests++;
     if (!prepare_seats(&request, error))
         return false;
     for (size_t i = 0; i < doc->count; i++)
-        take_state(&request, &doc->states[i], &request.seats[i]);
+        if (request.seats[i].fault != MD_OUT_OF_ORDER)
+            take_state(&request, &doc->states[i], &request.seats[i]);
     struct md_world world = {&fleet->setup.rules, &fleet->setup.floor, &fleet->crowd, doc->sensed,
                              live->room};
     for (size_t i = 0; i < doc->count; i++)
-        answer->decisions[i] =
-            answer_state(&request, &world, &doc->states[i], request.seats[i].robot);
+        answer->decisions[i] = answer_state(&request, &world, &doc->states[i], &request.seats[i]);
     return true;
 }

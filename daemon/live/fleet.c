@@ -9,21 +9,20 @@ bool fleet_setup_build(const struct fleet_doc *doc, struct fleet_setup *setup,
 {
     *setup = (struct fleet_setup){.clock = doc->clock, .rules = doc->rules};
     setup->policy = md_arena_text(&setup->arena, doc->policy);
-    size_t walls = doc->walls.count, count = walls + doc->obstacles.count;
-    struct md_object *objects = calloc(count + 1, sizeof *objects);
-    for (size_t i = 0; objects && i < count; i++)
-        objects[i] = i < walls ? doc->walls.items[i] : doc->obstacles.items[i - walls];
-    bool built = setup->policy && objects
-                     ? md_floor_build(objects, count, &setup->arena, &setup->floor, error)
-                     : md_fail_memory(error);
-    free(objects);
-    return built;
+    return (setup->policy || md_fail_memory(error)) &&
+           md_floor_build(doc->walls, doc->obstacles, &setup->arena, &setup->floor, error);
+}
+
+static void forget_time(void *robot, void *context)
+{
+    (void)context;
+    ((struct robot *)robot)->time = NAN;
 }
 
 bool fleet_install(struct live *live, const char *name, struct fleet_setup *setup,
                    struct md_error *error)
 {
-    const struct policy *policy = policy_find(&live->policies, setup->policy);
+    const struct policy *policy = table_find(&live->policies, setup->policy);
     if (!policy)
         return md_fail(error, MD_INTERNAL, "policy %s is not loaded", setup->policy);
     struct fleet *fleet = table_find(&live->fleets, name);
@@ -34,6 +33,8 @@ bool fleet_install(struct live *live, const char *name, struct fleet_setup *setu
     fleet->setup = *setup;
     setup->arena = (struct md_arena){0};
     fleet->policy = policy;
+    fleet->time = -INFINITY;
+    table_each(&fleet->robots, forget_time, NULL);
     md_crowd_set_rules(&fleet->crowd, &fleet->setup.rules);
     return true;
 }
@@ -47,17 +48,42 @@ struct fleet *fleet_find(const struct live *live, const char *name, struct md_er
     return fleet;
 }
 
+bool fleet_is_silent(const struct fleet *fleet, const struct robot *robot, double arrival)
+{
+    bool shared = fleet->setup.clock == CLOCK_KIND_SHARED;
+    return md_is_silent(&fleet->setup.rules, &robot->mind.member, shared ? fleet->time : arrival) ||
+           (shared && arrival - robot->arrival > CLOCK_LAPSE + md_valid_for(&fleet->setup.rules));
+}
+
 void fleet_report_run(struct live *live, const struct fleet *fleet, const struct robot *robot,
                       enum run_event event)
 {
-    if (robot->run)
-        history_add_run(live->history, &(struct run_record){.event = event,
-                                                            .time = unix_time(),
-                                                            .id = robot->run->id,
-                                                            .fleet = fleet->name,
-                                                            .robot = robot->name,
-                                                            .to_goal = robot->run->to_goal,
-                                                            .route = robot->run->route});
+    const struct run *run = robot->run;
+    struct run_record record = {.event = event,
+                                .time = unix_time(),
+                                .seen = robot->received,
+                                .fleet = fleet->name,
+                                .robot = robot->name,
+                                .position = robot->mind.measured.position,
+                                .stop = robot->mind.member.stop,
+                                .version = policy_version(fleet->policy)};
+    memcpy(record.policy, fleet->policy->name, sizeof record.policy);
+    if (run) {
+        record.id = run->id;
+        record.to_goal = run->to_goal;
+        record.route = run->route;
+        record.delay = md_route_lateness(&run->route, &fleet->setup.rules);
+        record.tally = run->tally;
+    }
+    history_add_run(live->history, &record);
+}
+
+void fleet_save(struct live *live, struct fleet *fleet)
+{
+    for (; fleet->unsaved; fleet->unsaved = fleet->unsaved->next_unsaved) {
+        fleet->unsaved->is_unsaved = false;
+        fleet_report_run(live, fleet, fleet->unsaved, RUN_ADVANCED);
+    }
 }
 
 static void destroy_robot(void *robot)
@@ -68,8 +94,11 @@ static void destroy_robot(void *robot)
 
 void fleet_remove_robot(struct live *live, struct fleet *fleet, struct robot *robot)
 {
-    fleet_report_run(live, fleet, robot, RUN_REMOVED);
-    md_crowd_remove(&robot->member);
+    if (robot->is_unsaved)
+        fleet_save(live, fleet);
+    if (robot->mind.member.link)
+        fleet_report_run(live, fleet, robot, RUN_REMOVED);
+    md_crowd_remove(&robot->mind.member);
     table_remove(&fleet->robots, robot);
     destroy_robot(robot);
 }

@@ -2,24 +2,30 @@
 
 #include <stdlib.h>
 
-static const struct policy built_in_policies[] = {
-    {"default", md_choose_lookahead, NULL},
-    {"fsa", md_choose_fsa, NULL},
-    {"lookahead", md_choose_lookahead, NULL},
-};
-
-const struct policy *policy_built_in(const char *name)
+static bool add_built_in(struct table *table, const struct md_built_in *built_in,
+                         struct md_error *error)
 {
-    for (size_t i = 0; i < MD_COUNT(built_in_policies); i++)
-        if (strcmp(built_in_policies[i].name, name) == 0)
-            return &built_in_policies[i];
-    return NULL;
+    if (built_in->rule) {
+        struct policy *policy = table_add(table, built_in->name, sizeof *policy);
+        if (policy)
+            policy->chooser = *built_in->rule;
+        return policy || md_fail_memory(error);
+    }
+    struct model *model =
+        model_load(built_in->onnx.data, built_in->onnx.size, (struct md_labels){0}, error);
+    if (model)
+        model->version = 1;
+    bool added = model && policy_activate(table, built_in->name, model, error);
+    model_release(model);
+    return added;
 }
 
-const struct policy *policy_find(const struct table *table, const char *name)
+bool policy_add_built_in(struct table *table, struct md_error *error)
 {
-    const struct policy *built_in = policy_built_in(name);
-    return built_in ? built_in : table_find(table, name);
+    for (const struct md_built_in *built_in = md_built_ins; built_in->name; built_in++)
+        if (!add_built_in(table, built_in, error))
+            return false;
+    return true;
 }
 
 bool policy_activate(struct table *table, const char *name, struct model *model,
@@ -31,7 +37,7 @@ bool policy_activate(struct table *table, const char *name, struct model *model,
         return md_fail_memory(error);
     model_release(policy->model);
     policy->model = model_retain(model);
-    policy->choose = model_choose;
+    policy->chooser = md_supervisor_policy(&model->supervisor);
     return true;
 }
 

@@ -1,25 +1,21 @@
-/* The policies that decisions can use: the built-in ones, and each uploaded one's active version.
- */
+/* The policies that decisions can use: the built-in ones, and each stored one's active version. */
 #pragma once
 
 #include "doc/names.h"
 #include "live/model.h"
 #include "live/table.h"
+#include "train/built_in.h"
 
 enum { MAX_POLICIES = 256 };
 
 struct policy {
     char name[NAME_BYTES + 1];
-    md_choose *choose;
-    struct model *model; /* NULL for a built-in policy */
+    struct md_policy chooser;
+    struct model *model; /* NULL for a rule */
 };
 
-/* Ends with an empty name. */
-/* Or NULL. Safe on any thread. */
-const struct policy *policy_built_in(const char *name);
-
-/* The rest are for the loop. `table` holds the uploaded policies. */
-const struct policy *policy_find(const struct table *table, const char *name);
+/* Call policy_clear even if this fails. One thread at a time uses the table and its policies. */
+bool policy_add_built_in(struct table *table, struct md_error *error);
 
 /* Takes a reference of its own. A fleet's pointer to the policy stays good. */
 bool policy_activate(struct table *table, const char *name, struct model *model,

@@ -8,6 +8,7 @@ struct run *run_create(const struct md_vec2 *points, size_t count, bool to_goal)
     if (!run)
         return NULL;
     *run = (struct run){.to_goal = to_goal,
+                        .tally.least_clearance = INFINITY,
                         .route = {.count = count, .points = run->points, .speed = INFINITY}};
     for (size_t i = 0; i < count; i++)
         run->points[i].position = points[i];

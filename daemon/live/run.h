@@ -1,7 +1,7 @@
 /* A robot on a route. */
 #pragma once
 
-#include "behavior/route.h"
+#include "store/records.h"
 
 #include <stdint.h>
 
@@ -9,6 +9,7 @@
 struct run {
     int64_t id;
     bool to_goal; /* the route is a line from where the robot was when it got the goal */
+    struct run_tally tally;
     struct md_route route;
     struct md_route_point points[];
 };

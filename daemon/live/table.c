@@ -42,3 +42,21 @@ void *table_any(const struct table *table)
 {
     return table->root ? *(void **)table->root : NULL;
 }
+
+struct tour {
+    void (*visit)(void *object, void *context);
+    void *context;
+};
+
+static void visit_node(const void *node, VISIT which, void *context)
+{
+    const struct tour *tour = context;
+    if (which == postorder || which == leaf) /* libc's "postorder" is between the two children */
+        tour->visit(*(void *const *)node, tour->context);
+}
+
+void table_each(const struct table *table, void (*visit)(void *object, void *context),
+                void *context)
+{
+    twalk_r(table->root, visit_node, &(struct tour){visit, context});
+}

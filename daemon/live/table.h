@@ -22,3 +22,7 @@ void table_clear(struct table *table, void (*destroy)(void *object));
 
 /* Some object of the table, or NULL if it is empty. */
 void *table_any(const struct table *table);
+
+/* In the order of their names. `visit` may not change the table. */
+void table_each(const struct table *table, void (*visit)(void *object, void *context),
+                void *context);

@@ -37,5 +37,6 @@ bool fleets_delete(struct db *db, const char *name, struct md_arena *scratch,
 {
     return fleets_find(db, name, scratch, error) &&
            db_run(db, SQL("DELETE FROM fleets WHERE name = ?", db_text(name)), error) &&
+           db_run(db, SQL("DELETE FROM robot_places WHERE fleet = ?", db_text(name)), error) &&
            db_run(db, SQL("DELETE FROM current_runs WHERE fleet = ?", db_text(name)), error);
 }

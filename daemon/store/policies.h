@@ -16,9 +16,13 @@ struct model *policies_load(struct db *db, const char *name, int64_t version,
 bool policies_insert(struct db *db, const char *name, struct model *model, struct cell onnx,
                      struct md_arena *scratch, struct md_error *error);
 
-/* `model` came from policies_load. */
+/* `model` is a stored version. */
 bool policies_activate(struct db *db, const char *name, const struct model *model,
                        struct md_arena *scratch, struct md_error *error);
+
+/* `*version` is 0 if there is no such policy. */
+bool policies_find_active(struct db *db, const char *name, struct md_arena *scratch,
+                          int64_t *version, struct md_error *error);
 
 bool policies_delete(struct db *db, const char *name, struct md_arena *scratch,
                      struct md_error *error);

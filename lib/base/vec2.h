@@ -41,6 +41,29 @@ static inline double md_dot2(struct md_vec2 a, struct md_vec2 b)
     return a.x * b.x + a.y * b.y;
 }
 
+/* Positive if `b` points to the left of `a`. */
+static inline double md_cross2(struct md_vec2 a, struct md_vec2 b)
+{
+    return a.x * b.y - a.y * b.x;
+}
+
+/* The turn from `a` to `b`, from -pi to pi. */
+static inline double md_angle2(struct md_vec2 a, struct md_vec2 b)
+{
+    return atan2(md_cross2(a, b), md_dot2(a, b));
+}
+
+static inline struct md_vec2 md_direction2(double angle)
+{
+    return (struct md_vec2){cos(angle), sin(angle)};
+}
+
+/* `a`, turned by the angle of the unit vector `turn`. */
+static inline struct md_vec2 md_turn2(struct md_vec2 a, struct md_vec2 turn)
+{
+    return md_step2(md_scale2(a, turn.x), md_left2(a), turn.y);
+}
+
 static inline double md_norm2(struct md_vec2 a)
 {
     return sqrt(md_dot2(a, a));
@@ -51,11 +74,18 @@ static inline double md_distance2(struct md_vec2 a, struct md_vec2 b)
     return md_norm2(md_sub2(a, b));
 }
 
+/* Zero stays zero. */
+static inline struct md_vec2 md_unit2(struct md_vec2 a)
+{
+    double length = md_norm2(a);
+    return md_scale2(a, length > 0 ? 1 / length : 0);
+}
+
 /* `a`, shortened to `most` if it is longer. */
 static inline struct md_vec2 md_clip2(struct md_vec2 a, double most)
 {
-    double length = md_norm2(a);
-    return length > most ? md_scale2(a, most / length) : a;
+    double squared = md_dot2(a, a);
+    return squared > most * most ? md_scale2(a, most / sqrt(squared)) : a;
 }
 
 /* The point of a segment that is nearest to `point`. The segment may have no length. */

@@ -6,12 +6,6 @@ static size_t bucket_of(int64_t x, int64_t y)
            (MD_CROWD_BUCKETS - 1);
 }
 
-/* How far a robot may still go after its last word. */
-static double run_out(const struct md_rules *rules, double speed)
-{
-    return md_stopping_distance(speed, md_valid_for(rules) + rules->latency, rules->max_accel);
-}
-
 void md_crowd_remove(struct md_member *member)
 {
     if (!member->link)
@@ -34,6 +28,7 @@ static void push(struct md_member **list, struct md_member *member)
 
 void md_crowd_place(struct md_crowd *crowd, struct md_member *member)
 {
+    member->rank = member->rank ? member->rank : ++crowd->last_rank;
     member->cell[0] = (int64_t)floor(member->position.x / crowd->cell_size);
     member->cell[1] = (int64_t)floor(member->position.y / crowd->cell_size);
     push(&crowd->buckets[bucket_of(member->cell[0], member->cell[1])], member);
@@ -45,28 +40,22 @@ void md_crowd_set_rules(struct md_crowd *crowd, const struct md_rules *rules)
     for (size_t i = 0; i < MD_CROWD_BUCKETS; i++)
         while (crowd->buckets[i])
             push(&all, crowd->buckets[i]);
-    crowd->cell_size = md_reach_of(rules) + rules->radius + run_out(rules, rules->max_speed);
+    crowd->cell_size = md_reach_of(rules) + rules->radius;
     while (all)
         md_crowd_place(crowd, all);
 }
 
-/* A robot that has missed its turn yields to no one, and may be anywhere on its way to a stop. */
+/* A robot that is parked or silent may be anywhere on its way to a stop. */
 static void offer(const struct md_rules *rules, const struct md_member *other, double now,
                   struct md_surroundings *around)
 {
-    double age = now - other->time;
-    struct md_object object = {
-        .from = other->position, .to = other->position, .radius = rules->radius};
-    bool heard = fabs(age) <= 1.5 * rules->period;
-    if (heard) {
-        object.from = object.to = md_step2(other->position, other->velocity, age);
+    struct md_object object = {.from = other->position, .to = other->stop, .radius = rules->radius};
+    bool parked = other->parked || md_is_silent(rules, other, now);
+    if (!parked) {
+        object.from = object.to = md_step2(other->position, other->velocity, now - other->time);
         object.velocity = other->velocity;
-    } else {
-        double speed = md_norm2(other->velocity);
-        if (speed > 0)
-            object.to = md_step2(other->position, other->velocity, run_out(rules, speed) / speed);
     }
-    md_surroundings_offer(around, &object, heard);
+    md_surroundings_offer(around, &object, parked ? MD_PARKED : MD_PEER, other);
 }
 
 void md_crowd_gather(const struct md_crowd *crowd, const struct md_rules *rules,

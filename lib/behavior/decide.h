@@ -1,15 +1,8 @@
 /* One robot's decision, from its state to its command. It allocates nothing and cannot fail. */
 #pragma once
 
-#include "behavior/behaviors.h"
-#include "behavior/crowd.h"
 #include "behavior/floor.h"
-#include "behavior/route.h"
-
-struct md_objects {
-    size_t count;
-    const struct md_object *items;
-};
+#include "behavior/policy.h"
 
 struct md_world {
     const struct md_rules *rules;
@@ -20,24 +13,52 @@ struct md_world {
 };
 
 struct md_question {
-    const struct md_member *robot; /* already placed in the crowd */
+    struct md_robot *robot; /* after md_robot_report */
     struct md_objects sensed;
     struct md_route *route;               /* its progress is updated; or NULL */
     const struct md_reference *reference; /* used if there is no route; or NULL */
-    md_choose *choose;
-    void *choose_context;
+    const struct md_policy *policy;
+    const double *observation; /* for a policy that takes the robot's own */
 };
 
-enum md_progress { MD_IDLE, MD_MOVING, MD_BLOCKED, MD_ARRIVED };
+/* The last three are stops that have a reason. */
+enum md_progress {
+    MD_IDLE,
+    MD_MOVING,
+    MD_BLOCKED,
+    MD_ARRIVED,
+    MD_STALE,
+    MD_OUT_OF_ORDER,
+    MD_POLICY_FAILED,
+};
+
+/* Something near a robot. */
+struct md_sighting {
+    enum md_kind kind;
+    const struct md_member *member; /* of a robot; otherwise NULL */
+    struct md_vec2 position;        /* a disc's centre, or a wall's nearest point */
+    double gap;                     /* m, surface to surface; infinite if there is nothing */
+};
 
 struct md_decision {
-    enum md_behavior behavior;
+    md_behavior behavior;
     struct md_vec2 velocity; /* world frame */
+    md_control control;
     enum md_progress progress;
-    bool shielded;    /* the shield changed the command, beyond the robot's own limits */
-    double clearance; /* m to the nearest object; infinite if none is within reach */
+    bool switched;              /* from another behaviour, on the way */
+    bool shielded;              /* the shield changed the command, beyond the robot's own limits */
+    double off_course;          /* m from its route's leg or its reference; NaN with neither */
+    struct md_sighting nearest; /* of what is within reach */
+    struct md_sighting blocker; /* if it is blocked */
 };
 
 struct md_decision md_decide(const struct md_world *world, const struct md_question *question);
 
+/* A stop at once, for that reason. */
+struct md_decision md_stop_for(enum md_progress reason);
+
+/* "stopped" for the stops that have a reason, and that reason or NULL. */
 const char *md_progress_name(enum md_progress progress);
+const char *md_progress_reason(enum md_progress progress);
+
+const char *md_kind_name(enum md_kind kind);

@@ -63,14 +63,16 @@ static void push_halves(struct range range, struct range *stack, size_t *depth)
         stack[(*depth)++] = (struct range){range.nodes + middle + 1, range.count - middle - 1};
 }
 
-bool md_floor_build(const struct md_object *objects, size_t count, struct md_arena *arena,
+bool md_floor_build(struct md_objects walls, struct md_objects obstacles, struct md_arena *arena,
                     struct md_floor *floor, struct md_error *error)
 {
+    size_t count = walls.count + obstacles.count;
     *floor = (struct md_floor){count, MD_NEW(arena, struct md_floor_node, count)};
     if (!floor->nodes)
         return md_fail_memory(error);
     for (size_t i = 0; i < count; i++)
-        floor->nodes[i].object = objects[i];
+        floor->nodes[i].object =
+            i < walls.count ? walls.items[i] : obstacles.items[i - walls.count];
     struct range stack[MOST_DEPTH + 1];
     stack[0] = (struct range){floor->nodes, count};
     for (size_t depth = count > 0; depth > 0;) {
@@ -79,6 +81,12 @@ bool md_floor_build(const struct md_object *objects, size_t count, struct md_are
         push_halves(range, stack, &depth);
     }
     return true;
+}
+
+static enum md_kind kind_of(const struct md_object *object)
+{
+    bool has_length = object->from.x != object->to.x || object->from.y != object->to.y;
+    return has_length ? MD_WALL : MD_OBSTACLE;
 }
 
 void md_floor_gather(const struct md_floor *floor, struct md_surroundings *around)
@@ -93,7 +101,7 @@ void md_floor_gather(const struct md_floor *floor, struct md_surroundings *aroun
         if (root->bounds.low.x > near.high.x || root->bounds.high.x < near.low.x ||
             root->bounds.low.y > near.high.y || root->bounds.high.y < near.low.y)
             continue;
-        md_surroundings_offer(around, &root->object, false);
+        md_surroundings_offer(around, &root->object, kind_of(&root->object), NULL);
         push_halves(range, stack, &depth);
     }
 }

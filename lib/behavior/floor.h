@@ -10,8 +10,8 @@ struct md_floor {
     struct md_floor_node *nodes;
 };
 
-/* The floor lives in `arena`, and keeps no pointer to `objects`. */
-bool md_floor_build(const struct md_object *objects, size_t count, struct md_arena *arena,
+/* The floor lives in `arena`, and keeps no pointer to the objects. */
+bool md_floor_build(struct md_objects walls, struct md_objects obstacles, struct md_arena *arena,
                     struct md_floor *floor, struct md_error *error);
 
 void md_floor_gather(const struct md_floor *floor, struct md_surroundings *around);

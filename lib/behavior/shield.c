@@ -1,197 +1,125 @@
+/*
+ * Each robot claims the straight way to its stop. A command is given only if its claim is clear of
+ * all others, and braking stays within the claim before it. So claims never meet, in whatever
+ * order the robots ask.
+ */
 #include "behavior/shield.h"
+
+#include "behavior/crowd.h"
+#include "behavior/evade.h"
 
 static const double rounding = 1e-9;
 
-/* The velocities that can be had within one period: two discs. */
-struct window {
-    struct md_vec2 velocity;
-    double change, top_speed;
+enum { MOST_LIMITS = 6 };
+
+/* The velocities whose part against `away` is at most `speed`. */
+struct limit {
+    struct md_vec2 away;
+    double speed;
 };
 
-struct interval {
-    double from, to;
-};
-
-static struct window window_of(const struct md_rules *rules, struct md_vec2 velocity)
+static struct md_object claim_of(const struct md_neighbor *neighbor)
 {
-    return (struct window){md_clip2(velocity, rules->max_speed), rules->max_accel * rules->period,
-                           rules->max_speed};
-}
-
-static struct md_vec2 nearest_in(struct window window, struct md_vec2 wanted)
-{
-    struct md_vec2 step = md_sub2(md_clip2(wanted, window.top_speed), window.velocity);
-    return md_add2(window.velocity, md_clip2(step, window.change));
-}
-
-struct md_vec2 md_within_limits(const struct md_rules *rules, struct md_vec2 velocity,
-                                struct md_vec2 wanted)
-{
-    return nearest_in(window_of(rules, velocity), wanted);
-}
-
-/*
- * Braking cannot avoid what walks into the robot. So `wanted` is first moved out of the cone of
- * relative velocities that would meet such an object soon, on the side that the robot is heading
- * for.
- */
-static struct md_vec2 sidestep(const struct md_rules *rules, const struct md_neighbor *neighbor,
-                               struct md_vec2 velocity, struct md_vec2 wanted)
-{
-    const double margin = 0.4; /* m */
-    const struct md_object *object = &neighbor->object;
-    double horizon = 1.5 + rules->latency + md_norm2(velocity) / rules->max_accel; /* s */
-    double distance = neighbor->gap + object->radius + rules->radius;
-    double kept = object->radius + rules->radius + md_kept_distance(rules) + margin;
-    struct md_vec2 relative = md_sub2(wanted, object->velocity);
-    struct md_vec2 centre = md_scale2(neighbor->away, -distance);
-    struct md_vec2 nearest =
-        md_nearest_on_segment((struct md_vec2){0}, md_scale2(relative, horizon), centre);
-    if (md_distance2(nearest, centre) >= md_min(kept, distance))
-        return wanted;
-    struct md_vec2 across = md_left2(neighbor->away);
-    double sine = md_min(kept / distance, 1);
-    double side = md_dot2(md_sub2(velocity, object->velocity), across) >= 0 ? 1 : -1;
-    struct md_vec2 outward =
-        md_step2(md_scale2(neighbor->away, sine), across, side * sqrt(1 - sine * sine));
-    return md_step2(wanted, outward, md_max(-md_dot2(relative, outward), 0));
-}
-
-/* How fast the robot may close in, less `urgency` times the speed at which the object does. */
-static void allow_speeds(const struct md_rules *rules, struct md_surroundings *around,
-                         double urgency)
-{
-    for (size_t i = 0; i < around->count; i++) {
-        struct md_neighbor *neighbor = &around->neighbors[i];
-        double room = neighbor->gap - md_kept_distance(rules);
-        double closing = md_max(md_dot2(neighbor->object.velocity, neighbor->away), 0);
-        neighbor->allowed_speed = neighbor->yields
-                                      ? md_stoppable_speed(rules, room / 2)
-                                      : md_stoppable_speed(rules, room) - urgency * closing;
+    struct md_object claim = neighbor->object;
+    if (neighbor->kind == MD_PEER) {
+        claim.from = neighbor->member->position;
+        claim.to = neighbor->member->stop;
     }
+    return claim;
 }
 
-/* Keeps the t for which point + t * direction is in the disc. */
-static void clip_to_disc(struct interval *range, struct md_vec2 point, struct md_vec2 direction,
-                         struct md_vec2 centre, double radius)
+/* The first neighbour from `start` on that the way to a stop comes too close to; or the count. */
+static size_t find_conflict(const struct md_rules *rules, const struct md_surroundings *around,
+                            struct md_vec2 velocity, size_t start)
 {
-    struct md_vec2 to_centre = md_sub2(centre, point);
-    double middle = md_dot2(to_centre, direction), off = md_dot2(to_centre, md_left2(direction));
-    double half = fabs(off) <= radius ? sqrt(radius * radius - off * off) : -INFINITY;
-    range->from = md_max(range->from, middle - half);
-    range->to = md_min(range->to, middle + half);
-}
-
-/* The best velocity on the edge of one neighbour's half-plane that the earlier ones allow. */
-static bool best_on_edge(const struct md_neighbor *neighbors, size_t edge, struct window window,
-                         struct md_vec2 wanted, struct md_vec2 *best)
-{
-    struct md_vec2 point = md_scale2(neighbors[edge].away, -neighbors[edge].allowed_speed);
-    struct md_vec2 direction = md_left2(neighbors[edge].away);
-    struct interval range = {-INFINITY, INFINITY};
-    clip_to_disc(&range, point, direction, window.velocity, window.change);
-    clip_to_disc(&range, point, direction, (struct md_vec2){0}, window.top_speed);
-    for (size_t i = 0; i < edge && range.from <= range.to; i++) {
-        double slack = neighbors[i].allowed_speed + md_dot2(neighbors[i].away, point) + rounding;
-        double gain = md_dot2(neighbors[i].away, direction);
-        if (gain > 0)
-            range.from = md_max(range.from, -slack / gain);
-        else if (gain < 0)
-            range.to = md_min(range.to, -slack / gain);
-        else if (slack < 0)
-            return false;
-    }
-    if (range.from > range.to)
-        return false;
-    *best = md_step2(point, direction, md_clamp(md_dot2(wanted, direction), range.from, range.to));
-    return true;
-}
-
-/* Adds the half-planes one by one. If one excludes the best so far, the new best is on its edge. */
-static bool best_allowed(const struct md_surroundings *around, struct window window,
-                         struct md_vec2 wanted, struct md_vec2 *best)
-{
-    *best = nearest_in(window, wanted);
-    for (size_t i = 0; i < around->count; i++) {
+    double speed = md_norm2(velocity), seconds = md_stopping_time(rules, speed);
+    double kept = md_kept_distance(rules), within = kept + speed * seconds;
+    struct md_object own = {.from = around->position,
+                            .to = md_step2(around->position, velocity, seconds),
+                            .radius = rules->radius};
+    for (size_t i = start; i < around->count; i++) {
         const struct md_neighbor *neighbor = &around->neighbors[i];
-        if (-md_dot2(*best, neighbor->away) > neighbor->allowed_speed + 2 * rounding &&
-            !best_on_edge(around->neighbors, i, window, wanted, best))
-            return false;
-    }
-    return true;
-}
-
-static bool straddles(struct md_vec2 a, struct md_vec2 b, struct md_vec2 from, struct md_vec2 to)
-{
-    struct md_vec2 across = md_left2(md_sub2(to, from));
-    return md_dot2(md_sub2(a, from), across) * md_dot2(md_sub2(b, from), across) < 0;
-}
-
-static double segment_distance(struct md_vec2 a, struct md_vec2 b, struct md_vec2 c,
-                               struct md_vec2 d)
-{
-    if (straddles(a, b, c, d) && straddles(c, d, a, b))
-        return 0;
-    return md_min(md_min(md_distance2(a, md_nearest_on_segment(c, d, a)),
-                         md_distance2(b, md_nearest_on_segment(c, d, b))),
-                  md_min(md_distance2(c, md_nearest_on_segment(a, b, c)),
-                         md_distance2(d, md_nearest_on_segment(a, b, d))));
-}
-
-/* From a command's start to where the hardest braking after it ends. */
-static struct md_vec2 stopping_step(const struct md_rules *rules, struct md_vec2 velocity)
-{
-    return md_scale2(velocity,
-                     rules->period + rules->latency + md_norm2(velocity) / (2 * rules->max_accel));
-}
-
-/* Each half-plane counts on all the braking for itself. This asks that one way out serves for all.
- */
-static bool can_stop(const struct md_rules *rules, const struct md_surroundings *around,
-                     struct md_vec2 command)
-{
-    struct md_vec2 step = stopping_step(rules, command), end = md_add2(around->position, step);
-    double length = md_norm2(step);
-    double others =
-        md_stopping_distance(rules->max_speed, rules->period + rules->latency, rules->max_accel);
-    for (size_t i = 0; i < around->count; i++) {
-        const struct md_neighbor *neighbor = &around->neighbors[i];
-        const struct md_object *object = &neighbor->object;
-        if (neighbor->gap - length - (neighbor->yields ? others : 0) >= md_kept_distance(rules))
+        struct md_object claim = claim_of(neighbor);
+        struct md_vec2 span = md_sub2(claim.to, claim.from);
+        double spare = neighbor->gap - within;
+        if (spare >= 0 && (neighbor->kind != MD_PEER || spare * spare >= md_dot2(span, span)))
             continue;
-        struct md_vec2 to = neighbor->yields
-                                ? md_add2(object->to, stopping_step(rules, object->velocity))
-                                : object->to;
-        double at_rest = segment_distance(around->position, around->position, object->from, to);
-        double least = md_min(md_kept_distance(rules) + rules->radius + object->radius, at_rest);
-        if (segment_distance(around->position, end, object->from, to) < least - 100 * rounding)
-            return false;
+        double gap = md_gap_between(&own, &claim);
+        if (gap < kept && gap < md_distance_to(&claim, own.from) - own.radius - rounding)
+            return i;
     }
-    return true;
+    return around->count;
 }
 
-struct md_vec2 md_shield(const struct md_rules *rules, struct md_surroundings *around,
-                         struct md_vec2 velocity, struct md_vec2 wanted)
+static bool is_clear(const struct md_rules *rules, const struct md_surroundings *around,
+                     struct md_vec2 velocity)
 {
-    struct window window = window_of(rules, velocity);
-    struct md_vec2 command, braking = nearest_in(window, (struct md_vec2){0});
-    wanted = md_clip2(wanted, rules->max_speed);
-    for (size_t i = 0; i < around->count; i++) {
-        const struct md_neighbor *neighbor = &around->neighbors[i];
-        if (!neighbor->yields && md_dot2(neighbor->object.velocity, neighbor->away) > 0)
-            wanted = md_clip2(sidestep(rules, neighbor, velocity, wanted), rules->max_speed);
+    return find_conflict(rules, around, velocity, 0) == around->count;
+}
+
+static struct limit limit_from(const struct md_rules *rules, const struct md_surroundings *around,
+                               const struct md_neighbor *neighbor)
+{
+    const double spare = 0.01; /* m: a robot that slides along a wall should not graze its margin */
+    struct md_object claim = claim_of(neighbor);
+    struct md_vec2 apart =
+        md_sub2(around->position, md_nearest_on_segment(claim.from, claim.to, around->position));
+    double room = md_norm2(apart) - claim.radius - rules->radius - md_kept_distance(rules) - spare;
+    return (struct limit){md_unit2(apart), md_stoppable_speed(rules, room)};
+}
+
+/* The velocity nearest to `wanted` on the edge of the last limit that the earlier ones allow. */
+static struct md_vec2 best_on_edge(const struct limit *limits, size_t last, struct md_vec2 wanted)
+{
+    struct md_vec2 point = md_scale2(limits[last].away, -limits[last].speed);
+    struct md_vec2 direction = md_left2(limits[last].away);
+    double from = -INFINITY, to = INFINITY;
+    for (size_t i = 0; i < last; i++) {
+        double slack = limits[i].speed + md_dot2(limits[i].away, point) + rounding;
+        double gain = md_dot2(limits[i].away, direction);
+        from = gain > 0 ? md_max(from, -slack / gain) : from;
+        to = gain < 0 ? md_min(to, -slack / gain) : to;
     }
-    /* If the robot cannot give way to what comes at it, it gives as much as it can. */
-    for (int quarters = 4; quarters >= 0; quarters--) {
-        allow_speeds(rules, around, quarters / 4.0);
-        if (!best_allowed(around, window, wanted, &command))
-            continue;
-        for (int attempt = 0; attempt < 4; attempt++) {
-            if (can_stop(rules, around, command))
-                return command;
-            command = md_scale2(md_add2(command, braking), 0.5);
+    return md_step2(point, direction, md_clamp(md_dot2(wanted, direction), from, to));
+}
+
+/* Slows toward what is in the way, as gentle braking needs, and keeps the speed along it. */
+static struct md_vec2 slide(const struct md_rules *rules, const struct md_surroundings *around,
+                            struct md_vec2 wanted)
+{
+    struct limit limits[MOST_LIMITS];
+    struct md_vec2 best = wanted;
+    for (size_t count = 0, i = 0;
+         count < MOST_LIMITS && (i = find_conflict(rules, around, best, i)) < around->count;) {
+        limits[count] = limit_from(rules, around, &around->neighbors[i++]);
+        if (-md_dot2(best, limits[count].away) > limits[count].speed + 2 * rounding) {
+            best = best_on_edge(limits, count++, wanted);
+            i = 0;
         }
-        break;
     }
-    return braking;
+    return best;
+}
+
+md_control md_shield(const struct md_rules *rules, const struct md_surroundings *around,
+                     const struct md_motion *motion, struct md_vec2 wanted)
+{
+    wanted = md_evade(rules, around, motion, md_clip2(wanted, rules->max_speed));
+    wanted = slide(rules, around, wanted);
+    md_control preferred = md_drive_toward(rules, motion, wanted, rules->period);
+    if (is_clear(rules, around, md_drive_step(rules, *motion, preferred, rules->period).velocity))
+        return preferred;
+
+    md_control options[MD_DRIVE_OPTIONS];
+    md_control best = md_drive_toward(rules, motion, (struct md_vec2){0}, rules->period);
+    double least = INFINITY;
+    md_drive_options(rules, motion, preferred, options);
+    for (size_t i = 0; i < MD_DRIVE_OPTIONS; i++) {
+        struct md_motion next = md_drive_step(rules, *motion, options[i], rules->period);
+        double cost = md_distance2(next.velocity, wanted) - 0.1 * md_dot2(next.heading, wanted);
+        if (cost < least && is_clear(rules, around, next.velocity)) {
+            least = cost;
+            best = options[i];
+        }
+    }
+    return best;
 }

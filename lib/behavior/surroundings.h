@@ -1,23 +1,24 @@
 /* What is near one robot, at one instant. */
 #pragma once
 
-#include "base/vec2.h"
+#include "behavior/object.h"
 
 #include <stdbool.h>
 
-/* Every point within `radius` of a segment: a wall has no radius, and a disc no length. */
-struct md_object {
-    struct md_vec2 from, to;
-    double radius;
-    struct md_vec2 velocity;
+enum md_kind {
+    MD_WALL,
+    MD_OBSTACLE, /* on the map, or sensed and standing */
+    MD_PARKED,   /* a robot of the fleet that is idle, has arrived or is silent */
+    MD_PEER,     /* a robot of the fleet on its way */
+    MD_MOVER,    /* sensed and moving; it yields to no one */
 };
 
 struct md_neighbor {
     struct md_object object;
-    bool yields;          /* a robot of the fleet, which keeps its half of the gap */
-    struct md_vec2 away;  /* unit vector from it to the robot; zero if their centres meet */
-    double gap;           /* surface to surface */
-    double allowed_speed; /* toward it; the shield's to fill in */
+    enum md_kind kind;
+    const struct md_member *member; /* of a robot; otherwise NULL */
+    struct md_vec2 away; /* unit vector from it to the robot; zero if their centres meet */
+    double gap;          /* surface to surface */
 };
 
 struct md_surroundings {
@@ -28,9 +29,15 @@ struct md_surroundings {
     const struct md_neighbor *nearest; /* or NULL */
 };
 
+static inline bool md_is_standing(const struct md_neighbor *neighbor)
+{
+    return neighbor->kind < MD_PEER;
+}
+
 /* Keeps the object if it is within reach. */
 static inline void md_surroundings_offer(struct md_surroundings *around,
-                                         const struct md_object *object, bool yields)
+                                         const struct md_object *object, enum md_kind kind,
+                                         const struct md_member *member)
 {
     struct md_vec2 away = md_sub2(
         around->position, md_nearest_on_segment(object->from, object->to, around->position));
@@ -40,9 +47,21 @@ static inline void md_surroundings_offer(struct md_surroundings *around,
     double distance = sqrt(squared);
     struct md_neighbor *neighbor = &around->neighbors[around->count++];
     *neighbor = (struct md_neighbor){.object = *object,
-                                     .yields = yields,
+                                     .kind = kind,
+                                     .member = member,
                                      .away = md_scale2(away, distance > 0 ? 1 / distance : 0),
                                      .gap = distance - object->radius - around->radius};
     if (!around->nearest || neighbor->gap < around->nearest->gap)
         around->nearest = neighbor;
+}
+
+/* When the robot, at `velocity`, would be within `gap` of a neighbour that keeps its own. */
+static inline double md_time_to_gap(const struct md_surroundings *around,
+                                    const struct md_neighbor *neighbor, struct md_vec2 velocity,
+                                    double gap)
+{
+    struct md_vec2 relative = md_sub2(velocity, neighbor->object.velocity);
+    if (md_dot2(relative, neighbor->away) >= 0)
+        return INFINITY;
+    return md_time_to_reach(&neighbor->object, around->position, relative, around->radius + gap);
 }

@@ -1,41 +1,9 @@
 /* Every operation passes a NaN on, so that a broken model is seen at its output. */
 #include "net/net.h"
 
-#include "base/lanes.h"
+#include "net/matrix.h"
 
 #include <math.h>
-#include <string.h>
-
-typedef float floats __attribute__((vector_size(32), aligned(4)));
-enum { WIDTH = sizeof(floats) / sizeof(float), TILE = 4 };
-
-/* `tile` vectors of outputs stay in registers while the inputs go by. */
-MD_INLINE void dense_tile(const float *in, const float *weights, size_t depth, size_t columns,
-                          size_t tile, float *out)
-{
-    floats sums[TILE] = {0};
-    for (size_t k = 0; k < depth; k++)
-#pragma GCC unroll 4
-        for (size_t t = 0; t < tile; t++)
-            sums[t] += in[k] * *(const floats *)&weights[k * columns + t * WIDTH];
-    memcpy(out, sums, tile * sizeof *sums);
-}
-
-MD_KERNEL static void dense(const float *in, const float *weights, size_t depth, size_t columns,
-                            float *out)
-{
-    size_t column = 0;
-    for (; column + (size_t)TILE * WIDTH <= columns; column += (size_t)TILE * WIDTH)
-        dense_tile(in, weights + column, depth, columns, TILE, out + column);
-    for (; column + WIDTH <= columns; column += WIDTH)
-        dense_tile(in, weights + column, depth, columns, 1, out + column);
-    for (; column < columns; column++) {
-        float sum = 0;
-        for (size_t k = 0; k < depth; k++)
-            sum += in[k] * weights[k * columns + column];
-        out[column] = sum;
-    }
-}
 
 static float least(float a, float b)
 {
@@ -110,8 +78,7 @@ void md_net_step(const struct md_instruction *instruction, const float *workspac
         ELEMENTWISE(MD_OP_WHERE, c[i] != 0 ? a[i] : b[i]);
         ELEMENTWISE(MD_OP_GATHER, a[instruction->indices[i]]);
     case MD_OP_DENSE:
-        for (size_t row = 0; row < rows; row++)
-            dense(a + row * depth, b, depth, count / rows, out + row * (count / rows));
+        md_multiply(md_matrix_of(a, rows, depth), b, count / rows, out);
         break;
     case MD_OP_SUM:
     case MD_OP_LEAST:

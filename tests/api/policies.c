@@ -98,6 +98,7 @@ SCENARIO(a_nan_from_the_model_means_stop)
     expect(201, upload("", root_model(false)));
     expect(201, send_text("PUT", "/v1/fleets/f", FLEET));
     expect_decision("{'robot': 'r', 'position': [-4, 1], 'goal': [9, 1]}", "stop", 1);
+    await_query("SELECT status, reason, command_vx FROM decisions", "stopped|policy_nan|0.0");
     json_t *got =
         expect(200, send_text("POST", "/v1/policies/p/evaluate", "{'observations': [[-4, 1]]}"));
     check(json_is_null(at(got, "actions.0")) && json_is_null(at(got, "q.0.0")));

@@ -1,32 +1,8 @@
-#include "behavior/decide.h"
+#include "behavior/behaviors.h"
 #include "behavior/nullspace.h"
-#include "behavior/shield.h"
-#include "support/check.h"
-
-#define assert_vec2(value, wanted_x, wanted_y)                                                     \
-    assert_near(md_distance2(value, (struct md_vec2){wanted_x, wanted_y}), 0, 1e-9)
-
-enum { ROOM = 512 };
-
-static const struct md_rules warehouse = {.period = 0.05,
-                                          .radius = 0.3,
-                                          .max_speed = 1.5,
-                                          .max_accel = 1.5,
-                                          .safe_distance = 0.15,
-                                          .sensing_range = 5,
-                                          .shield = true};
-
-static struct md_vec2 random_point(double most)
-{
-    double x = uniform(-most, most);
-    return (struct md_vec2){x, uniform(-most, most)};
-}
-
-static struct md_surroundings surroundings_at(struct md_vec2 position, double radius, double reach)
-{
-    return (struct md_surroundings){
-        position, radius, reach, allocate(ROOM, sizeof(struct md_neighbor)), 0, NULL};
-}
+#include "behavior/observe.h"
+#include "behavior/way.h"
+#include "support/fleets.h"
 
 SCENARIO(a_lower_task_acts_in_the_null_space)
 {
@@ -68,18 +44,17 @@ SCENARIO(the_two_rules_switch_at_their_own_distances)
         .period = 0.05, .max_speed = 1e3, .max_accel = 1e6, .safe_distance = 1, .sensing_range = 5};
     const struct {
         double x;
-        enum md_behavior fsa, lookahead;
+        md_behavior fsa, lookahead;
     } cases[] = {{1.2, MD_MOVE_AVOID, MD_MOVE_AVOID},
                  {1.05, MD_MOVE_AVOID, MD_AVOID_MOVE},
                  {0.9, MD_AVOID_MOVE, MD_AVOID_MOVE}};
     for (size_t i = 0; i < MD_COUNT(cases); i++) {
-        struct md_situation situation = {
-            &rules, surroundings_at((struct md_vec2){0}, 0, 5), {{0.05, 0.01}, {1, 0}}};
-        md_surroundings_offer(&situation.around,
-                              &(struct md_object){.from = {cases[i].x, 0}, .to = {cases[i].x, 0}},
-                              false);
-        assert_int_equal(md_choose_fsa(&situation, NULL), cases[i].fsa);
-        assert_int_equal(md_choose_lookahead(&situation, NULL), cases[i].lookahead);
+        struct md_situation situation = {&rules,
+                                         .around = surroundings_at((struct md_vec2){0}, 0, 5),
+                                         .reference = {{0.05, 0.01}, {1, 0}}};
+        offer(&situation.around, md_disc((struct md_vec2){cases[i].x, 0}, 0));
+        assert_int_equal(md_fsa.choose(&situation, NULL), cases[i].fsa);
+        assert_int_equal(md_lookahead.choose(&situation, NULL), cases[i].lookahead);
         assert_vec2(md_behavior_velocity(&situation, MD_MOVE_AVOID), 1 + 20 * 0.05, 20 * 0.01);
         assert_vec2(md_behavior_velocity(&situation, MD_AVOID_MOVE), 9 * (cases[i].x - 1),
                     20 * 0.01);
@@ -100,11 +75,12 @@ SCENARIO(the_indexes_find_what_a_full_search_does)
     for (size_t i = 0; i < COUNT; i++) {
         walls[i] = (struct md_object){.from = random_point(30), .radius = uniform(0, 1)};
         walls[i].to = md_add2(walls[i].from, random_point(i % 20 ? 2 : 50));
-        members[i].position = random_point(30);
+        members[i].position = members[i].stop = random_point(30);
         md_crowd_place(&crowd, &members[i]);
     }
     md_crowd_set_rules(&crowd, &warehouse);
-    assert_ok(md_floor_build(walls, COUNT, &arena, &floor, &error));
+    assert_ok(md_floor_build((struct md_objects){COUNT, walls}, (struct md_objects){0}, &arena,
+                             &floor, &error));
     for (size_t self = 0; self < COUNT; self++) {
         struct md_surroundings found =
             surroundings_at(members[self].position, 0.3, md_reach_of(&warehouse));
@@ -112,150 +88,128 @@ SCENARIO(the_indexes_find_what_a_full_search_does)
         md_floor_gather(&floor, &found);
         md_crowd_gather(&crowd, &warehouse, &members[self], &found);
         for (size_t i = 0; i < COUNT; i++) {
-            md_surroundings_offer(&all, &walls[i], false);
+            offer(&all, walls[i]);
             if (i != self)
-                md_surroundings_offer(
-                    &all,
-                    &(struct md_object){members[i].position, members[i].position, 0.3, {0, 0}},
-                    true);
+                offer(&all, md_disc(members[i].position, 0.3));
         }
         assert_int_equal(found.count, all.count);
     }
 }
 
-SCENARIO(the_shield_slows_for_a_wall_and_lets_a_robot_leave_it)
+SCENARIO(each_distinct_priority_order_is_listed_once_and_read_back)
 {
-    struct md_surroundings around = surroundings_at((struct md_vec2){0}, 0.3, 5);
-    /* From 0.9 m/s, one period and then braking at 0.9 m/s^2 take 0.495 m. */
-    md_surroundings_offer(&around, &(struct md_object){.from = {0.945, -9}, .to = {0.945, 9}},
-                          false);
-    assert_vec2(md_shield(&warehouse, &around, (struct md_vec2){0.9, 0}, (struct md_vec2){1.5, 0}),
-                0.9, 0);
-    around = surroundings_at((struct md_vec2){0}, 0.3, 5);
-    md_surroundings_offer(&around, &(struct md_object){.from = {0.35, -9}, .to = {0.35, 9}}, false);
-    assert_vec2(md_shield(&warehouse, &around, (struct md_vec2){0}, (struct md_vec2){1, 0}), 0, 0);
-    assert_vec2(md_shield(&warehouse, &around, (struct md_vec2){0}, (struct md_vec2){-1, 0}),
-                -0.075, 0);
-}
-
-enum { ROBOTS = 8 };
-
-/* Robots that obey their commands, among what the test puts on the floor. */
-struct scene {
-    struct md_crowd crowd;
-    struct md_floor floor;
-    struct md_world world;
-    struct md_member robots[ROBOTS];
-};
-
-static struct scene *new_scene(const struct md_object *objects, size_t count)
-{
-    struct scene *scene = allocate(1, sizeof *scene);
-    md_crowd_set_rules(&scene->crowd, &warehouse);
-    assert_ok(md_floor_build(objects, count, &arena, &scene->floor, &error));
-    scene->world = (struct md_world){
-        &warehouse, &scene->floor, &scene->crowd, {0}, allocate(ROOM, sizeof(struct md_neighbor))};
-    return scene;
-}
-
-static void obey(struct md_member *robot, struct md_decision decision)
-{
-    assert_between(decision.clearance, warehouse.safe_distance - 1e-3, INFINITY);
-    assert_between(md_norm2(decision.velocity), 0, warehouse.max_speed + 1e-9);
-    robot->velocity = md_within_limits(&warehouse, robot->velocity, decision.velocity);
-    robot->position = md_step2(robot->position, robot->velocity, warehouse.period);
-    robot->time += warehouse.period;
-}
-
-static enum md_behavior choose_at_random(const struct md_situation *situation, void *context)
-{
-    (void)situation, (void)context;
-    return below(4) ? MD_MOVE_AVOID : MD_AVOID_MOVE;
-}
-
-SCENARIO(no_policy_brings_shielded_robots_too_close)
-{
-    const struct md_object objects[] = {
-        {.from = {-6, -6}, .to = {6, -6}}, {.from = {6, -6}, .to = {6, 6}},
-        {.from = {6, 6}, .to = {-6, 6}},   {.from = {-6, 6}, .to = {-6, -6}},
-        {.from = {-2, 1}, .to = {1, 3}},   {.from = {2, -2}, .to = {2, -2}, .radius = 0.7}};
-    struct scene *scene = new_scene(objects, MD_COUNT(objects));
-    struct md_reference targets[ROBOTS] = {0};
-    double travelled = 0;
-    seed_random(3);
-    for (int i = 0; i < ROBOTS; i++)
-        scene->robots[i].position = (struct md_vec2){-5 + 1.4 * i, -5};
-    for (int step = 0; step < 6000; step++) {
-        struct md_decision decisions[ROBOTS];
-        for (int i = 0; i < ROBOTS; i++)
-            md_crowd_place(&scene->crowd, &scene->robots[i]);
-        for (int i = 0; i < ROBOTS; i++) {
-            targets[i].position = below(80) ? targets[i].position : random_point(9);
-            decisions[i] =
-                md_decide(&scene->world, &(struct md_question){.robot = &scene->robots[i],
-                                                               .reference = &targets[i],
-                                                               .choose = choose_at_random});
-        }
-        for (int i = 0; i < ROBOTS; i++) {
-            obey(&scene->robots[i], decisions[i]);
-            travelled += md_norm2(scene->robots[i].velocity) * warehouse.period;
-        }
+    const unsigned two = 1 << MD_MOVE | 1 << MD_AVOID;
+    md_behavior orders[MD_MOST_ORDERS], found;
+    assert_int_equal(md_list_orders(two, orders), 2);
+    assert_string_equal(md_behavior_name(orders[0]).text, "move>avoid");
+    assert_string_equal(md_behavior_name(orders[1]).text, "avoid>move");
+    assert_int_equal(md_list_orders(two | 1 << MD_DODGE, orders), 5);
+    assert_int_equal(md_list_orders(two | 1 << MD_FORMATION, orders), 4);
+    /* Each ordered choice among the three tasks of one value, and then move or formation. */
+    assert_int_equal(md_list_orders(0x3E, orders), (1 + 3 + 6 + 6) * 2);
+    for (size_t i = 0; i < MD_MOST_ORDERS; i++) {
+        struct md_name name = md_behavior_name(orders[i]);
+        check(md_behavior_find(name.text, strlen(name.text), &found) && found == orders[i]);
     }
-    check(travelled > 100 * ROBOTS);
+    const char *wrong[] = {"", "move>", ">move", "move>move", "mov", "track>move"};
+    for (size_t i = 0; i < MD_COUNT(wrong); i++)
+        check(!md_behavior_find(wrong[i], strlen(wrong[i]), &found));
 }
 
-/* Returns the last decision, at arrival or after `seconds`. The walker moves, if there is one. */
-static struct md_decision follow(struct scene *scene, struct md_route route,
-                                 struct md_object *walker, int seconds)
+SCENARIO(the_group_tasks_follow_their_formulas)
 {
-    struct md_member *robot = &scene->robots[0];
-    struct md_decision decision = {0};
-    md_route_measure(&route);
-    scene->world.sensed = (struct md_objects){walker != NULL, walker};
-    while (robot->time < seconds && decision.progress != MD_ARRIVED) {
-        md_crowd_place(&scene->crowd, robot);
-        decision = md_decide(
-            &scene->world,
-            &(struct md_question){.robot = robot, .route = &route, .choose = md_choose_lookahead});
-        obey(robot, decision);
-        if (walker)
-            walker->from = walker->to = md_step2(walker->from, walker->velocity, warehouse.period);
+    const struct md_rules rules = {
+        .period = 0.05, .max_accel = 1e6, .safe_distance = 1, .sensing_range = 9};
+    const struct md_member left = {.error = {0, 0.2}}, right = {.error = {0, 0.4}};
+    struct md_situation situation = {&rules, .around = surroundings_at((struct md_vec2){0}, 0, 9),
+                                     .reference.velocity = {1, 0}};
+    md_surroundings_offer(&situation.around, &(struct md_object){{-1, 4}, {-1, 4}, 0, {1, 0}},
+                          MD_PEER, &left);
+    md_surroundings_offer(&situation.around, &(struct md_object){{1, 4}, {1, 4}, 0, {1, 0}},
+                          MD_PEER, &right);
+    md_surroundings_offer(&situation.around, &(struct md_object){{0, -6}, {0, -6}, 0, {0, 2}},
+                          MD_MOVER, NULL);
+    assert_vec2(md_behavior_velocity(&situation, MD_FORMATION << 3), 1, 20 * 0.3);
+    assert_vec2(md_behavior_velocity(&situation, MD_GATHER << 3 | MD_MOVE << 6), 1,
+                20 * (4 - 0.5 - sqrt(2)));
+    assert_vec2(md_behavior_velocity(&situation, MD_DODGE << 3 | MD_MOVE << 6), 1, 2 - 9 * 5);
+}
+
+SCENARIO(the_time_to_reach_an_object_is_what_small_steps_find)
+{
+    seed_random(4);
+    for (int round = 0; round < 400; round++) {
+        struct md_object object = {.from = random_point(3), .radius = uniform(0, 1)};
+        object.to = round % 3 ? random_point(3) : object.from;
+        struct md_vec2 origin = random_point(4), direction = md_direction2(uniform(-M_PI, M_PI));
+        double least = md_min(md_distance_to(&object, origin), 0.4), walked = 0;
+        while (walked < 12 &&
+               md_distance_to(&object, md_step2(origin, direction, walked + 0.002)) >= least)
+            walked += 0.002;
+        assert_near(md_min(2 * md_time_to_reach(&object, origin, md_scale2(direction, 2), 0.4), 12),
+                    walked, 0.005);
     }
-    return decision;
 }
 
-SCENARIO(a_closed_route_is_followed_round_an_obstacle_to_its_end)
+static struct md_situation heading_for(double x, const struct md_object *objects, size_t count)
 {
-    struct scene *scene =
-        new_scene(&(struct md_object){.from = {4, 0.2}, .to = {4, 0.2}, .radius = 0.4}, 1);
-    struct md_route_point points[] = {
-        {{0, 0}, 0}, {{8, 0}, 0}, {{8, 0}, 0}, {{8, 6}, 0}, {{0, 0}, 0}};
-    assert_int_equal(
-        follow(scene, (struct md_route){.count = 5, .points = points, .speed = 1}, NULL, 60)
-            .progress,
-        MD_ARRIVED);
-    assert_between(scene->robots[0].time, 23, 35);
-    assert_near(md_norm2(scene->robots[0].position), 0, 0.05);
+    struct md_situation situation = {&warehouse, allocate(1, sizeof(struct md_robot)),
+                                     surroundings_at((struct md_vec2){0}, 0.3, 20),
+                                     .course = {{x, 0}, {1, 0}, x, .speed = 1, .left = 20}};
+    for (size_t i = 0; i < count; i++)
+        offer(&situation.around, objects[i]);
+    return situation;
 }
 
-SCENARIO(a_robot_before_a_wall_is_blocked)
+SCENARIO(a_pass_is_the_tangent_and_chains_over_what_is_too_close)
 {
-    struct scene *scene = new_scene(&(struct md_object){.from = {3, -20}, .to = {3, 20}}, 1);
-    struct md_route_point points[] = {{{0, 0}, 0}, {{8, 0}, 0}};
-    assert_int_equal(
-        follow(scene, (struct md_route){.count = 2, .points = points, .speed = 1.5}, NULL, 10)
-            .progress,
-        MD_BLOCKED);
-    assert_near(scene->robots[0].position.x, 3 - 0.3 - 0.15, 0.01);
+    const struct md_object discs[] = {md_disc((struct md_vec2){3, 0}, 0.5),
+                                      md_disc((struct md_vec2){3, 1.5}, 0.5)};
+    struct md_situation situation = heading_for(5, discs, 2);
+    double clear = 0.5 + 0.3 + 0.15 + 0.01;
+    assert_near(md_pass_on(&situation, MD_RIGHT)->turn, asin(clear / 3), 1e-3);
+    assert_near(md_pass_on(&situation, MD_LEFT)->turn, atan(0.5) + asin(clear / hypot(3, 1.5)),
+                1e-3);
+    check(md_behavior_velocity(&situation, MD_PASS_RIGHT).y < -clear / 3);
+    check(md_detour_on(&situation, MD_RIGHT) < md_detour_on(&situation, MD_LEFT));
+    assert_vec2(md_behavior_velocity(&situation, MD_TRACK), 1, 0);
+    assert_vec2(md_behavior_velocity(&situation, MD_SLOW), 0.5, 0);
+    assert_int_equal(md_rule.choose(&situation, NULL), MD_PASS_RIGHT);
 }
 
-SCENARIO(a_robot_steps_aside_for_someone_who_walks_at_it)
+SCENARIO(the_observation_has_56_values_and_does_not_depend_on_the_world_frame)
 {
-    struct md_object walker = {{10, 0}, {10, 0}, 0.25, {-1.2, 0}};
-    struct md_route_point points[] = {{{0, 0}, 0}, {{12, 0}, 0}};
-    assert_int_equal(follow(new_scene(NULL, 0),
-                            (struct md_route){.count = 2, .points = points, .speed = 1}, &walker,
-                            30)
-                         .progress,
-                     MD_ARRIVED);
+    float values[2][MD_WAREHOUSE_VALUES + 1];
+    for (int turned = 0; turned < 2; turned++) {
+        struct md_vec2 turn = md_direction2(2.0 * turned);
+        struct md_object objects[] = {md_disc(md_turn2((struct md_vec2){2, 0.3}, turn), 0.4),
+                                      md_disc(md_turn2((struct md_vec2){1, -2}, turn), 0.2)};
+        objects[1].velocity = md_turn2((struct md_vec2){0, 1}, turn);
+        struct md_situation situation = heading_for(4, objects, 2);
+        situation.course.bearing = turn;
+        situation.course.target = md_scale2(turn, 4);
+        for (size_t i = 0; i < MD_COUNT(values[0]); i++)
+            values[turned][i] = NAN;
+        md_observe(&situation, values[turned]);
+        check(isnan(values[turned][MD_WAREHOUSE_VALUES]));
+    }
+    for (size_t i = 0; i < MD_WAREHOUSE_VALUES; i++)
+        assert_near(values[0][i], values[1][i], 1e-5);
+    assert_near(values[0][21], 1 - (2 - sqrt(0.85 * 0.85 - 0.09)) / 5, 1e-6); /* the ray ahead */
+}
+
+SCENARIO(a_state_is_predicted_through_the_commands_in_flight)
+{
+    struct md_rules rules = warehouse;
+    struct md_crowd *crowd = allocate(1, sizeof *crowd);
+    struct md_robot robot = {0};
+    rules.latency = 0.125;
+    md_crowd_set_rules(crowd, &rules);
+    for (int step = 0; step < 3; step++) {
+        md_robot_report(&robot, &rules, crowd, &(struct md_state){.time = 0.05 * step});
+        md_robot_command(&robot, &rules, (md_control){0.03 * (step + 1), 0});
+    }
+    md_robot_report(&robot, &rules, crowd, &(struct md_state){.time = 0.15});
+    assert_vec2(robot.predicted.velocity, 0.09, 0);
+    assert_vec2(robot.predicted.position, 0.025 * 0.03 + 0.05 * (0.06 + 0.09), 0);
 }

@@ -1,0 +1,100 @@
+#include "train/recipe.h"
+
+#include "behavior/behaviors.h"
+
+#define POINT(x, y)                                                                                \
+    {                                                                                              \
+        .from = {x, y}, .to = { x, y }                                                             \
+    }
+static const struct md_object classic_obstacles[] = {
+    POINT(4, 8.5), POINT(3.5, 2.5), POINT(7.5, 8.2), POINT(5, 0.5), POINT(0, 6), POINT(9, 1)};
+
+static const struct md_errand classic_errands[] = {{.reference = {{-2, 2}, {0.9, 0.9}}},
+                                                   {.reference = {{1, 1}, {0.9, 0.9}}},
+                                                   {.reference = {{1, -3}, {0.9, 0.9}}}};
+
+/* Points with no limits to speak of. Each is alone, as the robots there do not avoid each other. */
+#define CLASSIC_SCENARIO(robot)                                                                    \
+    {                                                                                              \
+        {.period = 0.05,                                                                           \
+         .max_speed = 1e3,                                                                         \
+         .max_accel = 1e6,                                                                         \
+         .safe_distance = 1,                                                                       \
+         .sensing_range = 5},                                                                      \
+            .horizon = 12, .obstacles = {MD_COUNT(classic_obstacles), classic_obstacles},          \
+            .robot_count = 1, .errands = &classic_errands[robot]                                   \
+    }
+static const struct md_scenario classic_scenarios[] = {CLASSIC_SCENARIO(0), CLASSIC_SCENARIO(1),
+                                                       CLASSIC_SCENARIO(2)};
+
+struct md_recipe md_preset_recipe(enum md_preset preset)
+{
+    struct md_recipe recipe = {.preset = preset,
+                               .seed = 1,
+                               .decisions = 2000000,
+                               .update_every = 8,
+                               .dqn = {.hidden = 64,
+                                       .batch = 64,
+                                       .buffer = 400000,
+                                       .n_step = 4,
+                                       .target_every = 1000,
+                                       .gamma = 0.98,
+                                       .learning_rate = 5e-4,
+                                       .dueling = true,
+                                       .double_q = true}};
+    if (preset == MD_WAREHOUSE_PRESET)
+        return recipe;
+    recipe.decisions = 200000;
+    recipe.update_every = 2;
+    recipe.dqn.buffer = 10000;
+    recipe.dqn.n_step = 1;
+    recipe.dqn.target_every = 200;
+    recipe.dqn.gamma = 0.8;
+    recipe.dqn.learning_rate = 6e-3;
+    recipe.dqn.hidden = 32;
+    recipe.dqn.double_q = false;
+    recipe.dqn.prioritized = true;
+    recipe.tasks = 1 << MD_MOVE | 1 << MD_AVOID;
+    recipe.scenario_count = MD_COUNT(classic_scenarios);
+    recipe.scenarios = classic_scenarios;
+    return recipe;
+}
+
+enum md_layout md_recipe_layout(const struct md_recipe *recipe)
+{
+    return recipe->preset == MD_CLASSIC_PRESET ? MD_POSITION : MD_WAREHOUSE;
+}
+
+size_t md_recipe_behaviors(const struct md_recipe *recipe, md_behavior behaviors[MD_MOST_ORDERS])
+{
+    if (recipe->preset == MD_CLASSIC_PRESET)
+        return md_list_orders(recipe->tasks, behaviors);
+    for (md_behavior behavior = 0; behavior < MD_WAREHOUSE_BEHAVIORS; behavior++)
+        behaviors[behavior] = behavior;
+    return MD_WAREHOUSE_BEHAVIORS;
+}
+
+/* -10 tanh(e dt - 0.4), less its value for no error, which changes no choice. */
+static double reward_for_error(double error, double period)
+{
+    return -10 * (tanh(error * period - 0.4) + tanh(0.4));
+}
+
+double md_recipe_reward(const struct md_recipe *recipe, const struct md_outcome *outcome)
+{
+    const double group_weight = 4; /* of an error in the group, beside one in tracking */
+    const struct md_situation *situation = outcome->situation;
+    const struct md_course *course = &situation->course;
+    if (recipe->preset == MD_WAREHOUSE_PRESET)
+        return outcome->former_lateness - course->lateness - 0.01 * md_min(course->lateness, 8) -
+               4 * (outcome->close_steps > 0) - 0.05 * outcome->switched -
+               0.03 * outcome->departure;
+    double error = md_norm2(course->error), weight = 1;
+    for (enum md_basic task = MD_GATHER; task <= MD_FORMATION; task++)
+        if (recipe->tasks >> task & 1) {
+            error += group_weight * md_group_error(situation, task);
+            weight += group_weight;
+        }
+    return reward_for_error(error, situation->rules->period) -
+           0.6 * weight * (outcome->close_steps > 0);
+}
