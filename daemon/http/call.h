@@ -71,6 +71,7 @@ struct call {
 
     struct next next; /* the rest is for the lanes */
     struct lanes *lanes;
+    size_t counted_bytes;
     struct link link;
     struct write write;
 };

@@ -10,7 +10,6 @@
 
 enum {
     SMALL_BODY = 64 << 10, /* is always taken, if the loop answers it */
-    MOST_HELD = 512 << 20, /* by robots' calls, and again by all others */
     LOG_INTERVAL_MS = 1000,
     MOST_DISCARDED = 64 << 20,
 };
@@ -18,21 +17,9 @@ enum {
 struct exchange {
     struct call call;
     struct peer *peer;
-    size_t held, discarded;
+    size_t discarded;
     bool started, cut_short;
 };
-
-static size_t *account_of(struct server *server, const struct call *call)
-{
-    bool robot = call->route && call->route->audience == FOR_ROBOT;
-    return robot ? &server->robot_held_bytes : &server->held_bytes;
-}
-
-static void hold(struct server *server, struct exchange *exchange, size_t bytes)
-{
-    *account_of(server, &exchange->call) += bytes - exchange->held;
-    exchange->held = bytes;
-}
 
 static enum MHD_Result answer(struct server *server, struct exchange *exchange, const char *url)
 {
@@ -73,7 +60,7 @@ static enum MHD_Result answer(struct server *server, struct exchange *exchange, 
     MHD_destroy_response(response);
     peer_enter(&server->peers, exchange->peer, PEER_SENDING);
     call_release(call);
-    hold(server, exchange, call->reply.size);
+    lanes_count_memory(server->lanes, call);
     return queued;
 }
 
@@ -84,15 +71,13 @@ static enum MHD_Result take_parameter(void *call, enum MHD_ValueKind kind, const
     return !*key || router_add_parameter(call, key, value) ? MHD_YES : MHD_NO;
 }
 
-static bool check_size(struct server *server, struct call *call, uint64_t size)
+static bool check_size(const struct server *server, struct call *call, uint64_t size)
 {
     if (size > call->route->most_body)
         return md_fail(&call->error, MD_TOO_LARGE,
                        "the body of this call may have at most %zu bytes", call->route->most_body);
     bool light = size <= SMALL_BODY && call->route->first.lane == ON_LOOP;
-    return light || *account_of(server, call) < MOST_HELD ||
-           md_fail(&call->error, MD_BUSY,
-                   "too many large requests and replies are under way; try again later");
+    return light || lanes_check_memory(server->lanes, call);
 }
 
 /* A stranger does not learn which routes there are. */
@@ -148,7 +133,7 @@ static enum MHD_Result receive(struct server *server, struct exchange *exchange,
         buffer_free(&call->body);
         exchange->discarded += size;
     }
-    hold(server, exchange, call->body.size);
+    lanes_count_memory(server->lanes, call);
     return exchange->discarded > MOST_DISCARDED ? MHD_NO : MHD_YES;
 }
 
@@ -222,9 +207,9 @@ void exchange_on_completed(void *context, struct MHD_Connection *connection, voi
                MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd,
                &server->lingering);
     peer_enter(&server->peers, exchange->peer, PEER_IDLE);
-    hold(server, exchange, 0);
     call_release(&exchange->call);
     buffer_free(&exchange->call.reply);
+    lanes_count_memory(server->lanes, &exchange->call);
     free(exchange);
     *state = NULL;
 }

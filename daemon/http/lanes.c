@@ -3,7 +3,13 @@
 #include <stdlib.h>
 #include <sys/resource.h>
 
-enum { MOST_WAITING = 1024, LEAST_THREADS = 2, MOST_THREADS = 8, PLANNER_NICENESS = 5 };
+enum {
+    MOST_WAITING = 1024,
+    MOST_HELD = 512 << 20,
+    LEAST_THREADS = 2,
+    MOST_THREADS = 8,
+    PLANNER_NICENESS = 5
+};
 
 struct worker {
     struct lanes *lanes;
@@ -12,6 +18,32 @@ struct worker {
     struct db *db;
     struct arm_cache arms;
 };
+
+static bool is_robots(const struct call *call)
+{
+    return call->route && call->route->audience == FOR_ROBOT;
+}
+
+/* A call that has written is never turned away, since a refusal changes nothing. */
+static bool has_written(const struct call *call)
+{
+    return call->write.apply;
+}
+
+void lanes_count_memory(struct lanes *lanes, struct call *call)
+{
+    size_t bytes = call->body.size + call->reply.size + call->arena.held;
+    lanes->held_bytes[is_robots(call)] += bytes - call->counted_bytes;
+    call->counted_bytes = bytes;
+}
+
+bool lanes_check_memory(const struct lanes *lanes, struct call *call)
+{
+    return lanes->held_bytes[is_robots(call)] - call->counted_bytes < MOST_HELD ||
+           has_written(call) ||
+           md_fail(&call->error, MD_BUSY,
+                   "too many large requests and replies are under way; try again later");
+}
 
 static void run_step(struct call *call, struct db *db, struct arm_cache *arms)
 {
@@ -52,10 +84,9 @@ static void send_to_loop(struct lanes *lanes, struct call *call)
     uv_async_send(lanes->wake);
 }
 
-/* A call that has written is never turned away, since a refusal changes nothing. */
 static bool admit(struct call *call, atomic_size_t *waiting)
 {
-    if (*waiting < MOST_WAITING || call->write.apply) {
+    if (*waiting < MOST_WAITING || has_written(call)) {
         ++*waiting;
         return true;
     }
@@ -76,8 +107,7 @@ void lanes_send(struct lanes *lanes, struct call *call)
     enum lane lane = call->next.step ? call->next.lane : ON_LOOP;
     call->lanes = lanes;
     if (lane == ON_WORKER) {
-        send_to_pool(lanes, call->route->audience == FOR_ROBOT ? &lanes->robots : &lanes->workers,
-                     call);
+        send_to_pool(lanes, is_robots(call) ? &lanes->robots : &lanes->workers, call);
     } else if (lane == ON_PLANNER) {
         send_to_pool(lanes, &lanes->planners, call);
     } else if (lane == ON_LOOP || !admit(call, &lanes->writing)) {
@@ -105,7 +135,11 @@ static void *work(void *context)
     for (struct link *link; (link = queue_pop(&worker->pool->queue));) {
         struct call *call = OWNER(link, struct call, link);
         worker->pool->waiting--;
-        run_step(call, worker->db, &worker->arms);
+        if (lanes_check_memory(worker->lanes, call)) /* a small request can have a large reply */
+            run_step(call, worker->db, &worker->arms);
+        else
+            call->next = refuse();
+        lanes_count_memory(worker->lanes, call);
         lanes_send(worker->lanes, call);
     }
     return NULL;

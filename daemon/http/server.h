@@ -20,8 +20,7 @@ struct server {
     uv_idle_t idle;
     struct MHD_Daemon *daemon;
     struct peers peers;
-    size_t away;                         /* calls on other lanes */
-    size_t held_bytes, robot_held_bytes; /* in bodies and replies */
+    size_t away; /* calls on other lanes */
     int lingering;
     bool draining;
     uint64_t drain_deadline, next_log; /* ms, on the loop's clock */

@@ -171,12 +171,17 @@ SCENARIO(a_flood_of_uploads_is_refused_and_decisions_go_on)
     restart_with("stall_seconds = 120\n");
     const char *part = repeated(' ', SIZE);
     int *links = open_many(UPLOADS, "POST /v1/plans HTTP/1.1\r\nContent-Length: 33000000\r\n\r\n");
+    int earlier = raw_open(
+        "GET /v1/plans HTTP/1.1\r\nConnection: close\r\nTransfer-Encoding: chunked\r\n\r\n");
+    await_accepted();
     for (size_t i = 0; i < UPLOADS - 1; i++)
         raw_send(links[i], part);
     raw_send(links[UPLOADS - 1], part + SIZE - (16 << 20)); /* which makes 512 MiB */
     for (int i = 0; i < PATIENCE && send_text("GET", "/v1/fleets", NULL).status == 200; i++)
         pause_briefly();
     expect_refusal(503, "too many large", send_text("POST", "/v1/plans", plan_body(1, "")));
+    raw_send(earlier, "0\r\n\r\n");
+    assert_contains(raw_finish(earlier), "too many large");
     decide(1);
     expect(200, send_text("POST", DECISIONS, large_decision()));
     for (size_t i = 0; i < UPLOADS; i++)
