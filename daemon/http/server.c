@@ -7,6 +7,8 @@
 
 enum {
     SPARE_FILES = 192, /* for the database, and for lingering and surplus sockets */
+    BUFFER_BYTES =
+        16 << 10, /* of a connection; it bounds headers, and is zeroed for each request */
     SWEEP_MS = 250,
     DRAIN_MS = 5000,
 };
@@ -106,6 +108,7 @@ bool server_start(struct server *server, int listener, struct md_error *error)
         {MHD_OPTION_URI_LOG_CALLBACK, (intptr_t)peers_on_request_line, &server->peers},
         {MHD_OPTION_NOTIFY_COMPLETED, (intptr_t)exchange_on_completed, server},
         {MHD_OPTION_UNESCAPE_CALLBACK, (intptr_t)keep_escapes, NULL},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, BUFFER_BYTES, NULL},
         {MHD_OPTION_CONNECTION_LIMIT, most_connections() + SURPLUS_CONNECTIONS, NULL},
         {server->peers.identity ? MHD_OPTION_ARRAY : MHD_OPTION_END, 0, tls},
         {MHD_OPTION_END, 0, NULL}};
