@@ -21,10 +21,28 @@ static bool plan(struct motiond_error *error)
     return true;
 }
 
+static bool decide(struct motiond_error *error)
+{
+    const struct motiond_setting settings[] = {
+        {"radius", 0.3}, {"max_speed", 1.5}, {"max_accel", 1.5}, {NULL, 0}};
+    const double route[] = {0, 0, 20, 0};
+    const struct motiond_state state = {.position = {1.2, 0.1}, .velocity = {0.9, 0}};
+    const struct motiond_obstacle pallet = {.position = {2.7, 0.4}, .radius = 0.25};
+    struct motiond_command command;
+    struct motiond_fleet *fleet = motiond_fleet_new(1, MOTIOND_HOLONOMIC, settings, error);
+    bool decided = fleet && motiond_fleet_set_route(fleet, 0, route, 2, 1.0, error) &&
+                   motiond_fleet_decide(fleet, 0, &state, &pallet, 1, &command, error);
+    if (decided)
+        printf("The robot is %s, at (%.3f, %.3f) m/s.\n", command.status, command.velocity[0],
+               command.velocity[1]);
+    motiond_fleet_free(fleet);
+    return decided;
+}
+
 int main(void)
 {
     struct motiond_error error;
-    if (plan(&error))
+    if (plan(&error) && decide(&error))
         return 0;
     fprintf(stderr, "%s\n", error.detail);
     return 1;

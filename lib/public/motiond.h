@@ -79,6 +79,68 @@ double motiond_plan_duration(const struct motiond_plan *plan);
 void motiond_plan_sample(const struct motiond_plan *plan, double time, double *position,
                          double *velocity, double *acceleration);
 
+/* Decisions. Positions and velocities are x and y in the world frame. */
+
+struct motiond_fleet;
+
+enum motiond_drive { MOTIOND_HOLONOMIC, MOTIOND_DIFFERENTIAL };
+
+/* A number of the daemon's fleet document, such as "period". A list ends with a NULL name. */
+struct motiond_setting {
+    const char *name;
+    double value;
+};
+
+/*
+ * Robots numbered from 0, with no routes, under the policy "default" and the shield. The settings
+ * must give "radius", "max_speed" and "max_accel".
+ */
+struct motiond_fleet *motiond_fleet_new(size_t robots, enum motiond_drive drive,
+                                        const struct motiond_setting *settings,
+                                        struct motiond_error *error);
+
+void motiond_fleet_free(struct motiond_fleet *fleet);
+
+/* A built-in policy by its name; or an ONNX file whose metadata gives behaviours and a layout. */
+bool motiond_fleet_use_policy(struct motiond_fleet *fleet, const char *name,
+                              struct motiond_error *error);
+bool motiond_fleet_use_onnx(struct motiond_fleet *fleet, const void *onnx, size_t size,
+                            struct motiond_error *error);
+
+/* Each wall is four numbers: its two ends. They replace those that were set before. */
+bool motiond_fleet_set_walls(struct motiond_fleet *fleet, const double *walls, size_t count,
+                             struct motiond_error *error);
+
+/* Starts a robot on two or more points, at up to `speed`. With no points, it is to stand still. */
+bool motiond_fleet_set_route(struct motiond_fleet *fleet, size_t robot, const double *points,
+                             size_t count, double speed, struct motiond_error *error);
+
+struct motiond_state {
+    double position[2], velocity[2];
+    double heading; /* only a differential drive needs it */
+};
+
+struct motiond_obstacle {
+    double position[2], velocity[2], radius;
+};
+
+struct motiond_command {
+    double velocity[2];
+    double twist[2];  /* a differential drive's forward speed and turn rate; otherwise 0 */
+    double valid_for; /* the robot must stop if no later command comes within this */
+    bool shielded;
+    char status[15], behavior[48]; /* as the daemon names them */
+};
+
+/*
+ * Takes a state of each robot, all measured at `time`, and gives each a command. Call it once a
+ * period, with a time that rises. It allocates nothing.
+ */
+bool motiond_fleet_decide(struct motiond_fleet *fleet, double time,
+                          const struct motiond_state *states,
+                          const struct motiond_obstacle *obstacles, size_t obstacle_count,
+                          struct motiond_command *commands, struct motiond_error *error);
+
 #ifdef __cplusplus
 }
 #endif

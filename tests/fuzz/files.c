@@ -3,6 +3,7 @@
 
 #include "arm/dynamics.h"
 #include "doc/csv_waypoints.h"
+#include "doc/map.h"
 #include "doc/moveit_limits.h"
 #include "doc/path.h"
 #include "net/onnx.h"
@@ -69,5 +70,29 @@ TARGET(csv)
                             &input->error))
         return false;
     check_waypoints(waypoints, count, joints);
+    return true;
+}
+
+/* A Moving AI map; or a ROS map's YAML, a NUL, and its image. */
+TARGET(maps)
+{
+    struct md_grid grid;
+    struct md_objects walls;
+    struct field yaml;
+    size_t text_size = strlen(input->data);
+    if (text_size == input->size) {
+        if (!moving_ai_read(input->data, &input->arena, &grid, &input->error))
+            return false;
+        grid.cell = 0.05;
+    } else if (!json_or_yaml_parse(input->data, &input->arena, &input->error, &yaml) ||
+               !ros_map_read(&yaml, input->data + text_size + 1, input->size - text_size - 1,
+                             &grid)) {
+        return false;
+    }
+    if (!md_grid_walls(&grid, 4096, &input->arena, &walls, &input->error))
+        return false;
+    for (size_t i = 0; i < walls.count; i++)
+        insist(isfinite(md_distance2(walls.items[i].from, walls.items[i].to)),
+               "a wall is not finite");
     return true;
 }

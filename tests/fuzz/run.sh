@@ -7,6 +7,7 @@ cd "$(dirname "$0")/../.."
 
 declare -A seeds=(
     [requests]='tests/fuzz/seeds/*.http'
+    [maps]='tests/fuzz/seeds/*.map'
     [onnx]='tests/data/onnx/*.onnx'
     [urdf]='etc/examples/*.urdf tests/fuzz/seeds/*.urdf'
     [yaml]='etc/examples/ur5*.yaml tests/fuzz/seeds/*.yaml'
@@ -33,7 +34,7 @@ for target; do
     if ! MOTIOND_FUZZ=$target build-fuzz/tests/fuzz/run "$corpus" -max_total_time="$seconds" \
         -seed="${MOTIOND_FUZZ_SEED:-0}" -max_len=32768 -timeout=120 -dict=build-fuzz/words \
         -artifact_prefix="build-fuzz/$target-" 2>"build-fuzz/$target.log"; then
-        tail -n 60 "build-fuzz/$target.log"
+        grep -vP '^#\d+\t' "build-fuzz/$target.log" | tail -n 60
         exit 1
     fi
     echo "$target: $(grep DONE "build-fuzz/$target.log")"

@@ -114,5 +114,5 @@ expect 'installed again' '"duration":[0-9.]+' call /v1/plans
 
 read -ra flags < <(pkg-config --cflags --libs motiond)
 cc -o /tmp/example $examples/library.c "${flags[@]}"
-expect 'libmotiond' '.+' /tmp/example
+expect 'libmotiond' 'The robot is moving' /tmp/example
 echo 'proof: PASSED'
