@@ -31,14 +31,14 @@ struct md_recipe md_preset_recipe(enum md_preset preset)
 {
     struct md_recipe recipe = {.preset = preset,
                                .seed = 1,
-                               .decisions = 2000000,
+                               .decisions = 3000000,
                                .update_every = 8,
                                .dqn = {.hidden = 64,
                                        .batch = 64,
                                        .buffer = 400000,
                                        .n_step = 4,
                                        .target_every = 1000,
-                                       .gamma = 0.98,
+                                       .gamma = 0.96,
                                        .learning_rate = 5e-4,
                                        .dueling = true,
                                        .double_q = true}};
@@ -80,21 +80,30 @@ static double reward_for_error(double error, double period)
     return -10 * (tanh(error * period - 0.4) + tanh(0.4));
 }
 
-double md_recipe_reward(const struct md_recipe *recipe, const struct md_outcome *outcome)
+/* Returns are noisy beside what one choice changes. The last two terms settle the near ties. */
+static double warehouse_reward(const struct md_outcome *outcome)
+{
+    double lateness = outcome->situation->course.lateness;
+    return outcome->former_lateness - lateness - 0.01 * md_min(lateness, 8) -
+           4 * (outcome->close_steps > 0) - 0.12 * outcome->switched - 0.025 * outcome->departure;
+}
+
+static double classic_reward(unsigned tasks, const struct md_outcome *outcome)
 {
     const double group_weight = 4; /* of an error in the group, beside one in tracking */
     const struct md_situation *situation = outcome->situation;
-    const struct md_course *course = &situation->course;
-    if (recipe->preset == MD_WAREHOUSE_PRESET)
-        return outcome->former_lateness - course->lateness - 0.01 * md_min(course->lateness, 8) -
-               4 * (outcome->close_steps > 0) - 0.05 * outcome->switched -
-               0.03 * outcome->departure;
-    double error = md_norm2(course->error), weight = 1;
+    double error = md_norm2(situation->course.error), weight = 1;
     for (enum md_basic task = MD_GATHER; task <= MD_FORMATION; task++)
-        if (recipe->tasks >> task & 1) {
+        if (tasks >> task & 1) {
             error += group_weight * md_group_error(situation, task);
             weight += group_weight;
         }
     return reward_for_error(error, situation->rules->period) -
            0.6 * weight * (outcome->close_steps > 0);
+}
+
+double md_recipe_reward(const struct md_recipe *recipe, const struct md_outcome *outcome)
+{
+    return recipe->preset == MD_WAREHOUSE_PRESET ? warehouse_reward(outcome)
+                                                 : classic_reward(recipe->tasks, outcome);
 }

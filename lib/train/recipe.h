@@ -32,7 +32,7 @@ struct md_outcome {
     const struct md_situation *situation;
     double former_lateness; /* s, at that choice */
     bool switched;
-    double departure; /* 0 to 1: how far its velocity was from that of the rule's choice */
+    double departure; /* from the rule's choice: 0 to 1 in traffic, and up to 5 with none */
     size_t close_steps;
 };
 

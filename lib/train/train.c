@@ -69,13 +69,14 @@ static double share_done(const struct session *session)
 static size_t pick_action(struct session *session, struct md_situation *situation,
                           const float *observation)
 {
-    double chance = md_max(0.3 * (1 - 3 * share_done(session)), 0.03);
+    double chance = md_max(0.2 * (1 - 3 * share_done(session)), 0.02);
     if (md_random(&session->random) < chance)
         return md_random_below(&session->random, session->actions);
     return session->follows_rule ? md_rule.choose(situation, NULL)
                                  : md_dqn_best(&session->dqn, observation);
 }
 
+/* Among standing things the rule follows each way round to its end, and is hard to better. */
 static double departure_from_rule(struct md_situation *situation, md_behavior behavior)
 {
     md_behavior advised = md_rule.choose(situation, NULL);
@@ -83,7 +84,10 @@ static double departure_from_rule(struct md_situation *situation, md_behavior be
         return 0;
     double apart = md_distance2(md_behavior_velocity(situation, behavior),
                                 md_behavior_velocity(situation, advised));
-    return md_min(0.15 + apart / (0.2 * situation->rules->max_speed), 1);
+    bool traffic = false;
+    for (size_t i = 0; i < situation->around.count; i++)
+        traffic = traffic || !md_is_standing(&situation->around.neighbors[i]);
+    return md_min(0.15 + apart / (0.2 * situation->rules->max_speed), 1) * (traffic ? 1 : 5);
 }
 
 static md_behavior choose_and_learn(struct md_situation *situation, void *context)

@@ -4,7 +4,7 @@
 
 enum { SHARES = MD_TRAINING_KINDS + 3, FLOORS_IN_A_SHARE = 12 }; /* three are of grid maps */
 
-static const double switch_cost = 0.05, failure_cost = 20;
+static const double classic_switch_cost = 0.05, warehouse_switch_cost = 0.02, failure_cost = 20;
 
 /* The seeds are 0, 1, 2 and so on, where training draws 64 random bits for each floor. */
 static const struct md_scenario *scenario_at(const struct md_recipe *recipe, size_t index,
@@ -56,9 +56,10 @@ bool md_validate(const struct md_recipe *recipe, const struct md_policy *policy,
         md_arena_free(&arena);
         if (!ran)
             return false;
-        double loss = (classic ? switch_cost : 0.02) * (double)result.switches +
-                      (classic ? failure_cost * (double)result.close_steps - scorer.reward
-                               : warehouse_loss(&result));
+        double loss =
+            (classic ? classic_switch_cost : warehouse_switch_cost) * (double)result.switches +
+            (classic ? failure_cost * (double)result.close_steps - scorer.reward
+                     : warehouse_loss(&result));
         double share = (own && generated ? 0.5 : 1) / (double)(i < own ? own : generated);
         *score -= share * loss / (double)result.robots;
     }
