@@ -1,3 +1,5 @@
+-- Tables keep Unix seconds, and views give UTC text. docs/history.md describes the views.
+
 -- Policies.
 CREATE TABLE policy_names (
     name           TEXT PRIMARY KEY,
@@ -21,8 +23,9 @@ CREATE TABLE policy_versions (
 );
 
 CREATE VIEW policies AS
-SELECT name, version, version = active_version AS active, created, inputs, outputs,
-       behaviors, observation, length(onnx) AS bytes, sha256, training, recipe, score
+SELECT name, version, version = active_version AS active,
+       strftime('%Y-%m-%d %H:%M:%f', created, 'unixepoch') AS created,
+       inputs, outputs, behaviors, observation, length(onnx) AS bytes, sha256, training, recipe, score
 FROM policy_names JOIN policy_versions ON policy = name;
 
 CREATE TABLE trainings (
@@ -43,7 +46,7 @@ CREATE TABLE fleets (
 INSERT INTO fleets VALUES
     ('default', 'default', unixepoch(), '{"robot":{"radius":0.3,"max_speed":1.5,"max_accel":1.5}}');
 
-CREATE TABLE runs (
+CREATE TABLE run_log (
     id                   INTEGER PRIMARY KEY AUTOINCREMENT,
     fleet                TEXT NOT NULL,
     robot                TEXT NOT NULL,
@@ -61,7 +64,15 @@ CREATE TABLE runs (
     version              INTEGER,
     route                TEXT NOT NULL
 );
-CREATE INDEX runs_by_end ON runs (ended) WHERE ended IS NOT NULL;
+CREATE INDEX run_log_by_end ON run_log (ended) WHERE ended IS NOT NULL;
+
+CREATE VIEW runs AS
+SELECT id, fleet, robot, task,
+       strftime('%Y-%m-%d %H:%M:%f', started, 'unixepoch') AS started,
+       strftime('%Y-%m-%d %H:%M:%f', ended, 'unixepoch') AS ended,
+       round(ended - started, 3) AS duration, coalesce(outcome, 'running') AS outcome, speed, delay,
+       least_clearance, switches, shield_interventions, policy, version, route
+FROM run_log;
 
 -- The run that each robot goes on with after a restart.
 CREATE TABLE current_runs (
@@ -83,8 +94,7 @@ CREATE TABLE robot_places (
     PRIMARY KEY (fleet, robot)
 ) WITHOUT ROWID;
 
--- No index: each one makes every row dearer to write, and the WAL grow faster.
-CREATE TABLE decisions (
+CREATE TABLE decision_log (
     id                INTEGER PRIMARY KEY,
     received          REAL NOT NULL,
     fleet             TEXT NOT NULL,
@@ -113,3 +123,21 @@ CREATE TABLE decisions (
     policy            TEXT NOT NULL,
     version           INTEGER NOT NULL
 );
+
+-- An index that began with the run would have each commit write a page for every robot. This one is
+-- only ever written at its end, and SQLite reads a run from it by skipping from one block of ids to
+-- the next. It does so only if its statistics say that the blocks are large, so they are set here.
+CREATE INDEX decision_log_by_run ON decision_log (id >> 14, run) WHERE run IS NOT NULL;
+ANALYZE sqlite_schema;
+INSERT INTO sqlite_stat1 VALUES
+    ('run_log', NULL, '1000'),
+    ('decision_log', NULL, '10000000'),
+    ('decision_log', 'decision_log_by_run', '10000000 16384 16');
+ANALYZE sqlite_schema;
+
+CREATE VIEW decisions AS
+SELECT id, strftime('%Y-%m-%d %H:%M:%f', received, 'unixepoch') AS received, fleet, robot, run, time,
+       x, y, vx, vy, heading, tracking_error, behavior, command_vx, command_vy, command_turn_rate,
+       status, reason, blocking_robot, shielded, clearance, nearest, nearest_robot, nearest_x, nearest_y,
+       policy, version
+FROM decision_log;

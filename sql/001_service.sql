@@ -1,4 +1,4 @@
--- Times are Unix seconds. docs/storage.md describes the names that users may rely on.
+-- Times are Unix seconds. docs/history.md describes the names that users may rely on.
 
 CREATE TABLE jobs (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,

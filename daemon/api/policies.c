@@ -6,10 +6,11 @@
 
 #include <float.h>
 
-/* A version's columns as its document has them. */
-#define VERSION_COLUMNS                                                                            \
-    "version, name, iif(active, 'true', 'false') AS \"active json\", created, inputs, outputs, "   \
-    "behaviors, observation, bytes, sha256, training, score, recipe AS \"recipe json\""
+/* Versions, as their documents have them. */
+#define VERSIONS                                                                                   \
+    "SELECT version, name, iif(version = active_version, 'true', 'false') AS \"active json\", "    \
+    "created, inputs, outputs, behaviors, observation, length(onnx) AS bytes, sha256, training, "  \
+    "score, recipe AS \"recipe json\" FROM policy_names JOIN policy_versions ON policy = name "
 
 enum { MAX_OBSERVATIONS = 10000, MAX_SCORES = 1000000 };
 
@@ -31,8 +32,7 @@ static bool write_version(struct call *call, int64_t version)
 {
     struct rows rows;
     if (!db_query(call->db,
-                  SQL("SELECT " VERSION_COLUMNS " FROM policies WHERE name = ?1 AND version = "
-                      "iif(?2, ?2, (SELECT active_version FROM policy_names WHERE name = ?1))",
+                  SQL(VERSIONS "WHERE name = ?1 AND version = iif(?2, ?2, active_version)",
                       db_text(call->names[0]), db_integer(version)),
                   &call->arena, &rows, &call->error))
         return false;
@@ -175,8 +175,8 @@ struct next api_list_versions(struct call *call)
         return refuse();
     buffer_free(&call->reply);
     return reply_with_page(call, "versions",
-                           "SELECT " VERSION_COLUMNS " FROM policies WHERE name = ?3 "
-                           "AND version > coalesce(?1, 0) ORDER BY version LIMIT ?2");
+                           VERSIONS "WHERE name = ?3 "
+                                    "AND version > coalesce(?1, 0) ORDER BY version LIMIT ?2");
 }
 
 struct next api_get_version(struct call *call)

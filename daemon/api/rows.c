@@ -33,6 +33,20 @@ bool read_page_limit(struct call *call, int64_t *limit)
            read_whole(member(&query, "limit"), 1, LARGEST_PAGE, limit);
 }
 
+struct next reply_with_rows(struct call *call, const char *collection, const struct rows *rows,
+                            size_t limit, const struct cell *next)
+{
+    put_open(&call->reply, NULL, '{');
+    put_open(&call->reply, collection, '[');
+    for (size_t row = 0; row < rows->count && row < limit; row++)
+        write_row(&call->reply, rows, row);
+    put_close(&call->reply, ']');
+    if (rows->count > limit || next)
+        write_cell(&call->reply, "next", rows->count > limit ? row_at(rows, limit - 1) : next);
+    put_close(&call->reply, '}');
+    return reply(call, 200);
+}
+
 struct next reply_with_page(struct call *call, const char *collection, const char *sql)
 {
     int64_t limit;
@@ -45,13 +59,5 @@ struct next reply_with_page(struct call *call, const char *collection, const cha
                                       {0}};
     if (!db_query(call->db, (struct statement){sql, parameters}, &call->arena, &rows, &call->error))
         return refuse();
-    put_open(&call->reply, NULL, '{');
-    put_open(&call->reply, collection, '[');
-    for (size_t row = 0; row < rows.count && row < (size_t)limit; row++)
-        write_row(&call->reply, &rows, row);
-    put_close(&call->reply, ']');
-    if (rows.count > (size_t)limit)
-        write_cell(&call->reply, "next", row_at(&rows, (size_t)limit - 1));
-    put_close(&call->reply, '}');
-    return reply(call, 200);
+    return reply_with_rows(call, collection, &rows, (size_t)limit, NULL);
 }

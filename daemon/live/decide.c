@@ -150,7 +150,7 @@ static struct md_decision decide_for(struct request *request, const struct md_wo
                                      const struct robot_state *state, struct robot *robot)
 {
     struct run *run = robot->run;
-    bool on_its_way = run && !run->route.arrived;
+    bool on_its_way = run_is_under_way(run);
     struct md_decision decision = md_decide(
         world,
         &(struct md_question){.robot = &robot->mind,
@@ -169,16 +169,16 @@ static struct md_decision decide_for(struct request *request, const struct md_wo
     return decision;
 }
 
-static void copy_name(char name[LABEL_BYTES + 1], const struct md_member *member)
+static const char *name_of(const struct md_member *member)
 {
-    const char *own = member ? robot_of(member)->name : "";
-    memcpy(name, own, strlen(own) + 1);
+    return member ? robot_of(member)->name : NULL;
 }
 
 static void log_decision(const struct request *request, const struct robot_state *state,
-                         const struct robot *robot, const struct md_decision *decision)
+                         const struct robot *robot, bool was_on_its_way)
 {
     const struct fleet *fleet = request->fleet;
+    const struct md_decision *decision = &robot->decision;
     bool guessed = isnan(state->velocity.x) && decision->progress != MD_OUT_OF_ORDER;
     struct decision_record record = {
         .received = request->received,
@@ -186,15 +186,15 @@ static void log_decision(const struct request *request, const struct robot_state
         .fleet = fleet->name,
         .robot = robot->name,
         .policy = fleet->policy->name,
-        .run = robot->run ? robot->run->id : 0,
+        .nearest = name_of(decision->nearest.member),
+        .blocker = name_of(decision->blocker.member),
+        .run = was_on_its_way ? robot->run->id : 0,
         .version = policy_version(fleet->policy),
         .position = state->position,
         .velocity = guessed ? robot->mind.measured.velocity : state->velocity,
         .heading = state->heading,
         .turn_rate = fleet->setup.rules.drive == MD_DIFFERENTIAL ? decision->control.y : NAN,
         .decision = *decision};
-    copy_name(record.nearest, decision->nearest.member);
-    copy_name(record.blocker, decision->blocker.member);
     history_add_decision(request->live->history, &record);
     request->live->decisions++;
     request->live->shielded += decision->shielded;
@@ -204,13 +204,15 @@ static struct named_decision answer_state(struct request *request, const struct 
                                           const struct robot_state *state, const struct seat *seat)
 {
     struct robot *robot = seat->robot;
+    bool on_its_way = run_is_under_way(robot->run);
     if (seat->fault == MD_STALE)
         md_robot_command(&robot->mind, world->rules, (md_control){0});
     robot->decision =
         seat->fault ? md_stop_for(seat->fault) : decide_for(request, world, state, robot);
-    copy_name(robot->blocker, robot->decision.blocker.member);
-    log_decision(request, state, robot, &robot->decision);
-    return (struct named_decision){robot->decision, *robot->blocker ? robot->blocker : NULL};
+    const char *blocker = name_of(robot->decision.blocker.member);
+    stpcpy(robot->blocker, blocker ? blocker : "");
+    log_decision(request, state, robot, on_its_way);
+    return (struct named_decision){robot->decision, blocker};
 }
 
 bool fleet_decide(struct live *live, struct fleet *fleet, const struct states_doc *doc,

@@ -64,10 +64,10 @@ void fleet_report_run(struct live *live, const struct fleet *fleet, const struct
                                 .seen = robot->received,
                                 .fleet = fleet->name,
                                 .robot = robot->name,
+                                .policy = fleet->policy->name,
                                 .position = robot->mind.measured.position,
                                 .stop = robot->mind.member.stop,
                                 .version = policy_version(fleet->policy)};
-    memcpy(record.policy, fleet->policy->name, sizeof record.policy);
     if (run) {
         record.id = run->id;
         record.to_goal = run->to_goal;

@@ -135,10 +135,10 @@ bool live_load(struct live *live, struct db *db, struct history *history, struct
                SQL("SELECT robot, fleet, id, task = 'goal', speed, leg, outcome = 'arrived', "
                    "route, delay, least_clearance, switches, shield_interventions "
                    "FROM robot_places JOIN current_runs USING (fleet, robot) "
-                   "JOIN runs USING (fleet, robot) JOIN fleets ON name = fleet WHERE id = run"),
+                   "JOIN run_log USING (fleet, robot) JOIN fleets ON name = fleet WHERE id = run"),
                load_run) &&
            load_each(&loading, "counter",
-                     SQL("SELECT name, seq FROM sqlite_sequence WHERE name = 'runs'"),
+                     SQL("SELECT name, seq FROM sqlite_sequence WHERE name = 'run_log'"),
                      load_last_run);
 }
 

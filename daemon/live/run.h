@@ -17,5 +17,11 @@ struct run {
 /* At the robot's full speed. `count` is at least 2. NULL if there is no memory. */
 struct run *run_create(const struct md_vec2 *points, size_t count, bool to_goal);
 
+/* `run` may be NULL. */
+static inline bool run_is_under_way(const struct run *run)
+{
+    return run && !run->route.arrived;
+}
+
 /* True if the points, or the one goal, are those that the run was given. `run` may be NULL. */
 bool run_has_task(const struct run *run, const struct md_vec2 *points, size_t count);

@@ -11,19 +11,11 @@ enum {
     MOST_WAITING_BYTES = 64 << 20,
 };
 
-struct entry {
-    struct entry *next;
-    bool is_run;
-    union {
-        struct decision_record decision;
-        struct run_record run;
-    };
-};
-
 struct history_chunk {
     struct link link;
     struct md_arena arena;
-    struct entry *first, **end;
+    struct decision_record *decisions, **decisions_end;
+    struct run_record *runs, **runs_end;
 };
 
 static struct history_chunk *chunk_of(struct link *link)
@@ -58,10 +50,9 @@ static bool apply(struct write *write, struct db *db)
     take_closed(history);
     struct link *link = history->taken;
     for (int i = 0; link && i < CHUNKS_AT_ONCE; i++, link = link->next)
-        for (const struct entry *entry = chunk_of(link)->first; entry; entry = entry->next)
-            if (!(entry->is_run ? record_run(db, &entry->run, write->error)
-                                : record_decision(db, &entry->decision, write->error)))
-                return false;
+        if (!record_runs(db, chunk_of(link)->runs, write->error) ||
+            !record_decisions(db, chunk_of(link)->decisions, write->error))
+            return false;
     return true;
 }
 
@@ -108,62 +99,56 @@ static void close_chunk(struct history *history)
     history->open = NULL;
 }
 
-/* An entry in the open chunk, not yet listed; or NULL. */
-static struct entry *new_entry(struct history *history, size_t most_waiting)
+/* A copy of the record in the open chunk, not yet listed; or NULL. */
+static void *copy_record(struct history *history, const void *record, size_t size,
+                         size_t most_waiting)
 {
-    if (history->open && history->open->arena.held > CHUNK_BYTES) {
+    struct history_chunk *chunk = history->open;
+    if (chunk && chunk->arena.held > CHUNK_BYTES) {
         close_chunk(history);
         submit(history);
     }
-    if (!history->open && history->waiting_bytes < most_waiting) {
-        history->open = calloc(1, sizeof *history->open);
-        if (history->open)
-            history->open->end = &history->open->first;
-    }
-    return history->open ? MD_NEW(&history->open->arena, struct entry, 1) : NULL;
+    if (history->waiting_bytes >= most_waiting)
+        return NULL;
+    if (!history->open && (history->open = chunk = calloc(1, sizeof *chunk)))
+        *chunk =
+            (struct history_chunk){.decisions_end = &chunk->decisions, .runs_end = &chunk->runs};
+    return chunk ? md_arena_copy(&chunk->arena, record, size) : NULL;
 }
 
 static bool copy_text(struct history *history, const char **text)
 {
-    *text = md_arena_text(&history->open->arena, *text);
-    return *text;
-}
-
-static void list_entry(struct history *history, struct entry *entry)
-{
-    *history->open->end = entry;
-    history->open->end = &entry->next;
+    return !*text || (*text = md_arena_text(&history->open->arena, *text));
 }
 
 void history_add_decision(struct history *history, const struct decision_record *record)
 {
-    struct entry *entry =
-        history->waiting_bytes < MOST_WAITING_BYTES ? new_entry(history, MOST_WAITING_BYTES) : NULL;
-    if (entry)
-        entry->decision = *record;
-    if (entry && copy_text(history, &entry->decision.fleet) &&
-        copy_text(history, &entry->decision.robot) && copy_text(history, &entry->decision.policy))
-        list_entry(history, entry);
-    else
+    struct decision_record *copy = copy_record(history, record, sizeof *record, MOST_WAITING_BYTES);
+    if (!copy || !copy_text(history, &copy->fleet) || !copy_text(history, &copy->robot) ||
+        !copy_text(history, &copy->policy) || !copy_text(history, &copy->nearest) ||
+        !copy_text(history, &copy->blocker)) {
         history->dropped++;
+        return;
+    }
+    *history->open->decisions_end = copy;
+    history->open->decisions_end = &copy->next;
 }
 
 /* Runs get room after decisions have none, since a robot goes on with its run after a restart. */
 void history_add_run(struct history *history, const struct run_record *record)
 {
-    struct entry *entry = new_entry(history, 2 * (size_t)MOST_WAITING_BYTES);
-    if (entry) {
-        size_t points = record->event == RUN_STARTED ? record->route.count : 0;
-        entry->is_run = true;
-        entry->run = *record;
-        entry->run.route.points = md_arena_copy(&history->open->arena, record->route.points,
-                                                points * sizeof *record->route.points);
-    }
-    if (entry && entry->run.route.points && copy_text(history, &entry->run.fleet) &&
-        copy_text(history, &entry->run.robot))
-        list_entry(history, entry);
-    else
+    size_t points = record->event == RUN_STARTED ? record->route.count : 0;
+    struct run_record *copy =
+        copy_record(history, record, sizeof *record, 2 * (size_t)MOST_WAITING_BYTES);
+    if (!copy || !copy_text(history, &copy->fleet) || !copy_text(history, &copy->robot) ||
+        !copy_text(history, &copy->policy) ||
+        !(copy->route.points = md_arena_copy(&history->open->arena, record->route.points,
+                                             points * sizeof *record->route.points))) {
         history->dropped++;
+        return;
+    }
+    *history->open->runs_end = copy;
+    history->open->runs_end = &copy->next;
 }
 
 void history_flush(struct history *history)

@@ -2,35 +2,68 @@
 
 #include "json/write.h"
 
-static struct cell text_unless_empty(const char *text)
-{
-    return db_text(*text ? text : NULL);
-}
+/* Several rows to a statement cost much less than a statement each. */
+enum { COLUMNS = 26, ROWS_AT_ONCE = 16 };
+#define INSERT_DECISIONS "INSERT OR FAIL INTO decision_log VALUES "
+#define ONE_ROW "(NULL,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?,?)"
+#define FOUR_TIMES(rows) rows "," rows "," rows "," rows
 
-bool record_decision(struct db *db, const struct decision_record *record, struct md_error *error)
+/* The cells point into `behavior`. Returns their end. */
+static struct cell *list_cells(const struct decision_record *record, struct md_name *behavior,
+                               struct cell *cell)
 {
     const struct md_decision *decision = &record->decision;
     const struct md_sighting *nearest = &decision->nearest;
-    const char *reason = decision->progress == MD_BLOCKED ? md_kind_name(decision->blocker.kind)
-                                                          : md_progress_reason(decision->progress);
-    struct md_name behavior = md_behavior_name(decision->behavior);
     bool alone = isinf(nearest->gap);
-    return db_run(
-        db,
-        SQL("INSERT OR FAIL INTO decisions VALUES (NULL, ?, ?, ?, nullif(?, 0), ?, ?, ?, ?, ?, ?, "
-            "?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            db_real(record->received), db_text(record->fleet), db_text(record->robot),
-            db_integer(record->run), db_real(record->time), db_real(record->position.x),
-            db_real(record->position.y), db_real(record->velocity.x), db_real(record->velocity.y),
-            db_real(record->heading), db_real(decision->off_course), db_text(behavior.text),
-            db_real(decision->velocity.x), db_real(decision->velocity.y),
-            db_real(record->turn_rate), db_text(md_progress_name(decision->progress)),
-            db_text(reason), text_unless_empty(record->blocker), db_integer(decision->shielded),
-            db_real(nearest->gap), db_text(alone ? NULL : md_kind_name(nearest->kind)),
-            text_unless_empty(record->nearest), db_real(alone ? NAN : nearest->position.x),
-            db_real(alone ? NAN : nearest->position.y), db_text(record->policy),
-            db_integer(record->version)),
-        error);
+    *behavior = md_behavior_name(decision->behavior);
+    *cell++ = db_real(record->received);
+    *cell++ = db_text(record->fleet);
+    *cell++ = db_text(record->robot);
+    *cell++ = record->run ? db_integer(record->run) : db_text(NULL);
+    *cell++ = db_real(record->time);
+    *cell++ = db_real(record->position.x);
+    *cell++ = db_real(record->position.y);
+    *cell++ = db_real(record->velocity.x);
+    *cell++ = db_real(record->velocity.y);
+    *cell++ = db_real(record->heading);
+    *cell++ = db_real(decision->off_course);
+    *cell++ = db_text(behavior->text);
+    *cell++ = db_real(decision->velocity.x);
+    *cell++ = db_real(decision->velocity.y);
+    *cell++ = db_real(record->turn_rate);
+    *cell++ = db_text(md_progress_name(decision->progress));
+    *cell++ = db_text(decision->progress == MD_BLOCKED ? md_kind_name(decision->blocker.kind)
+                                                       : md_progress_reason(decision->progress));
+    *cell++ = db_text(record->blocker);
+    *cell++ = db_integer(decision->shielded);
+    *cell++ = db_real(nearest->gap);
+    *cell++ = db_text(alone ? NULL : md_kind_name(nearest->kind));
+    *cell++ = db_text(record->nearest);
+    *cell++ = db_real(alone ? NAN : nearest->position.x);
+    *cell++ = db_real(alone ? NAN : nearest->position.y);
+    *cell++ = db_text(record->policy);
+    *cell++ = db_integer(record->version);
+    return cell;
+}
+
+bool record_decisions(struct db *db, const struct decision_record *first, struct md_error *error)
+{
+    size_t left = 0;
+    for (const struct decision_record *record = first; record; record = record->next)
+        left++;
+    while (first) {
+        struct cell cells[ROWS_AT_ONCE * COLUMNS + 1], *end = cells;
+        struct md_name behaviors[ROWS_AT_ONCE];
+        size_t rows = left < ROWS_AT_ONCE ? 1 : ROWS_AT_ONCE;
+        for (size_t row = 0; first && row < rows; row++, left--, first = first->next)
+            end = list_cells(first, &behaviors[row], end);
+        *end = (struct cell){0};
+        const char *sql =
+            rows == 1 ? INSERT_DECISIONS ONE_ROW : INSERT_DECISIONS FOUR_TIMES(FOUR_TIMES(ONE_ROW));
+        if (!db_run(db, (struct statement){sql, cells}, error))
+            return false;
+    }
+    return true;
 }
 
 static bool insert_run(struct db *db, const struct run_record *run, struct md_error *error)
@@ -42,14 +75,15 @@ static bool insert_run(struct db *db, const struct run_record *run, struct md_er
         put_point(&points, NULL, run->route.points[i].position);
     put_close(&points, ']');
     const char *route = buffer_keep(&points, &arena);
-    bool done = route ? db_run(db,
-                               SQL("INSERT OR REPLACE INTO runs (id, fleet, robot, task, started, "
-                                   "route) VALUES (?, ?, ?, ?, ?, ?)",
-                                   db_integer(run->id), db_text(run->fleet), db_text(run->robot),
-                                   db_text(run->to_goal ? "goal" : "route"), db_real(run->time),
-                                   db_text(route)),
-                               error)
-                      : md_fail_memory(error);
+    bool done = route
+                    ? db_run(db,
+                             SQL("INSERT OR REPLACE INTO run_log (id, fleet, robot, task, started, "
+                                 "route) VALUES (?, ?, ?, ?, ?, ?)",
+                                 db_integer(run->id), db_text(run->fleet), db_text(run->robot),
+                                 db_text(run->to_goal ? "goal" : "route"), db_real(run->time),
+                                 db_text(route)),
+                             error)
+                    : md_fail_memory(error);
     md_arena_free(&arena);
     return done && db_run(db,
                           SQL("INSERT OR REPLACE INTO current_runs VALUES (?, ?, ?)",
@@ -63,7 +97,7 @@ static bool update_run(struct db *db, const struct run_record *run, struct md_er
     static const char *const outcomes[] = {
         [RUN_ARRIVED] = "arrived", [RUN_REPLACED] = "replaced", [RUN_REMOVED] = "removed"};
     return db_run(db,
-                  SQL("UPDATE runs SET leg = ?, speed = ?, outcome = ?, ended = ?, delay = ?, "
+                  SQL("UPDATE run_log SET leg = ?, speed = ?, outcome = ?, ended = ?, delay = ?, "
                       "least_clearance = ?, switches = ?, shield_interventions = ?, policy = ?, "
                       "version = ? WHERE id = ? AND ended IS NULL",
                       db_integer((int64_t)run->route.leg), db_real(run->route.speed),
@@ -90,7 +124,7 @@ static bool place_robot(struct db *db, const struct run_record *run, struct md_e
                   error);
 }
 
-bool record_run(struct db *db, const struct run_record *run, struct md_error *error)
+static bool record_run(struct db *db, const struct run_record *run, struct md_error *error)
 {
     if (!place_robot(db, run, error) ||
         (run->event == RUN_STARTED && !insert_run(db, run, error)) ||
@@ -101,4 +135,11 @@ bool record_run(struct db *db, const struct run_record *run, struct md_error *er
                   SQL("DELETE FROM current_runs WHERE fleet = ? AND robot = ?", db_text(run->fleet),
                       db_text(run->robot)),
                   error);
+}
+
+bool record_runs(struct db *db, const struct run_record *first, struct md_error *error)
+{
+    while (first && record_run(db, first, error))
+        first = first->next;
+    return !first;
 }

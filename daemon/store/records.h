@@ -2,17 +2,18 @@
 #pragma once
 
 #include "behavior/decide.h"
-#include "doc/names.h"
 #include "store/db.h"
 
+/* A number that is not known is NaN, and a name NULL. */
 struct decision_record {
-    double received, time; /* Unix time, and the robot's own or NaN */
+    struct decision_record *next;
+    double received, time; /* Unix time, and the robot's own */
     const char *fleet, *robot, *policy;
-    int64_t run, version; /* the first is 0 for none */
+    const char *nearest, *blocker; /* robots */
+    int64_t run, version;          /* the first is 0 for none */
     struct md_vec2 position, velocity;
-    double heading, turn_rate; /* NaN for a holonomic drive */
+    double heading, turn_rate;
     struct md_decision decision;
-    char nearest[LABEL_BYTES + 1], blocker[LABEL_BYTES + 1]; /* robots' names, or empty */
 };
 
 /* Of the decisions of a run, until it arrived. */
@@ -25,18 +26,19 @@ enum run_event { RUN_STARTED, RUN_ADVANCED, RUN_ARRIVED, RUN_REPLACED, RUN_REMOV
 
 /* What a restart needs of a robot: its place, and its run. */
 struct run_record {
+    struct run_record *next;
     enum run_event event;
     double time, seen; /* Unix time: now, and of the robot's last state */
-    const char *fleet, *robot;
+    const char *fleet, *robot, *policy;
     struct md_vec2 position, stop;
     int64_t id; /* 0 if it has no run */
     bool to_goal;
     struct md_route route;
     double delay; /* s */
     struct run_tally tally;
-    char policy[NAME_BYTES + 1];
     int64_t version;
 };
 
-bool record_decision(struct db *db, const struct decision_record *record, struct md_error *error);
-bool record_run(struct db *db, const struct run_record *run, struct md_error *error);
+/* Each writes a whole list, in order. */
+bool record_decisions(struct db *db, const struct decision_record *first, struct md_error *error);
+bool record_runs(struct db *db, const struct run_record *first, struct md_error *error);

@@ -17,12 +17,12 @@ enum {
 };
 
 #define DELETE_RUNS(condition)                                                                     \
-    "DELETE FROM runs WHERE id IN (SELECT id FROM runs WHERE " condition                           \
+    "DELETE FROM run_log WHERE id IN (SELECT id FROM run_log WHERE " condition                     \
     " AND id NOT IN (SELECT run FROM current_runs) LIMIT ?2)"
 
 /* Rows go in the order they came, so that only the oldest need be looked at. */
 #define DELETE_DECISIONS(condition)                                                                \
-    "DELETE FROM decisions WHERE id < (SELECT min(id) FROM decisions) + ?2 AND " condition
+    "DELETE FROM decision_log WHERE id < (SELECT min(id) FROM decision_log) + ?2 AND " condition
 
 /* Runs the statement unless something has been deleted already. */
 static bool try_deleting(struct db *db, const char *sql, struct cell bound, bool *deleted,
@@ -46,13 +46,14 @@ static bool delete_surplus(struct expiry *expiry, struct db *db, bool *deleted)
 {
     struct md_error *error = &expiry->error;
     struct cell kept = db_integer(expiry->most_bytes / BYTES_PER_KEPT_DECISION);
-    return db_run(db,
-                  SQL(DELETE_RUNS("ended < (SELECT received FROM decisions ORDER BY id LIMIT ?1)"),
-                      db_integer(1), db_integer(ROWS_AT_ONCE)),
-                  error) &&
-           try_deleting(db, DELETE_DECISIONS("id <= (SELECT max(id) FROM decisions) - ?1"), kept,
+    return db_run(
+               db,
+               SQL(DELETE_RUNS("ended < (SELECT received FROM decision_log ORDER BY id LIMIT ?1)"),
+                   db_integer(1), db_integer(ROWS_AT_ONCE)),
+               error) &&
+           try_deleting(db, DELETE_DECISIONS("id <= (SELECT max(id) FROM decision_log) - ?1"), kept,
                         deleted, error) &&
-           try_deleting(db, DELETE_RUNS("id <= (SELECT max(id) FROM runs) - ?1"),
+           try_deleting(db, DELETE_RUNS("id <= (SELECT max(id) FROM run_log) - ?1"),
                         db_integer(KEPT_RUNS), deleted, error);
 }
 

@@ -144,7 +144,7 @@ SCENARIO(damaged_history_stops_nothing_else_and_a_backup_mends_it)
     decide(5);
     assert_int_equal(daemon_stop(SIGTERM), 0);
     RUN(0, "", "backup", "copy.db", OWN_DATABASE);
-    damage("decisions");
+    damage("decision_log");
     daemon_start();
     expect_history_to_wait("damaged");
     expect(201, send_text("PUT", "/v1/fleets/since", FLEET));
@@ -176,6 +176,6 @@ SCENARIO(a_clock_step_changes_no_decision_and_deletes_no_history)
     }
     assert_int_equal(daemon_stop(SIGTERM), 0);
     assert_string_equal(query("SELECT group_concat(CAST(round((received - unixepoch()) / 31536000) "
-                              "AS INTEGER)) FROM decisions"),
+                              "AS INTEGER)) FROM decision_log"),
                         "0,1,1,-1");
 }

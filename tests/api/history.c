@@ -12,7 +12,8 @@ SCENARIO(old_history_is_deleted_even_while_idle)
     expect(204, send_text("DELETE", "/v1/fleets/default/robots/r", NULL));
     decide(1);
     await_query(DECISION_COUNT, "31");
-    query("UPDATE decisions SET received = received - 8 * 86400 WHERE id <= 10; UPDATE runs SET "
+    query("UPDATE decision_log SET received = received - 8 * 86400 WHERE id <= 10; UPDATE run_log "
+          "SET "
           "ended = ended - 8 * 86400");
     restart_with("\xEF\xBB\xBFhistory_days = 7 # a week\r\n");
     await_query("SELECT min(id), max(id), (SELECT group_concat(id) FROM runs) FROM decisions",

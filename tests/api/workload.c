@@ -58,9 +58,9 @@ void pad_history(int rows)
     query(text_of(
         "CREATE TEMP TABLE padding AS WITH RECURSIVE n(i) AS (VALUES (1) UNION ALL SELECT i + 1 "
         "FROM n WHERE i < %d) "
-        "SELECT newest.* FROM (SELECT * FROM decisions ORDER BY id DESC LIMIT 1) AS newest, n;"
+        "SELECT newest.* FROM (SELECT * FROM decision_log ORDER BY id DESC LIMIT 1) AS newest, n;"
         "UPDATE padding SET id = NULL, robot = printf('%%.100c', 'r');"
-        "BEGIN IMMEDIATE; INSERT INTO decisions SELECT * FROM padding; COMMIT",
+        "BEGIN IMMEDIATE; INSERT INTO decision_log SELECT * FROM padding; COMMIT",
         rows));
 }
 
