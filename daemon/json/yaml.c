@@ -12,8 +12,9 @@ struct converter {
     struct md_error *error;
     json_t *anchors, *document;
     size_t depth;
-    struct {
+    struct open_container {
         json_t *container;
+        json_t *merged;  /* what << names, to fill in the keys that a mapping lacks at its end */
         const char *key; /* of a mapping, while it waits for the value */
     } open[MOST_DEPTH];
 };
@@ -46,18 +47,18 @@ static json_t *scalar_of(const yaml_event_t *event)
     return json_string(text);
 }
 
-static bool add_member(struct converter *c, json_t *object, const char *key, json_t *value)
+static bool add_member(struct converter *c, const char *key, json_t *value)
 {
-    if (strcmp(key, "<<") == 0)
-        return (json_object_size(value) <= MOST_MERGED &&
-                json_object_update_missing(object, value) == 0) ||
-               md_fail(c->error, MD_MALFORMED, "<< must name one mapping, of at most %d keys",
-                       MOST_MERGED);
-    /* A key may override one that << brought in, whose value is shared. */
-    json_t *earlier = json_object_get(object, key);
-    if (earlier && earlier->refcount == 1)
+    struct open_container *open = &c->open[c->depth - 1];
+    bool merges = strcmp(key, "<<") == 0;
+    if (merges ? open->merged : json_object_get(open->container, key))
         return md_fail(c->error, MD_MALFORMED, "the key %.60s is there twice", key);
-    return json_object_set_new(object, key, value) == 0 || md_fail_memory(c->error);
+    if (!merges)
+        return json_object_set_new(open->container, key, value) == 0 || md_fail_memory(c->error);
+    open->merged = value;
+    return (json_is_object(value) && json_object_size(value) <= MOST_MERGED) ||
+           md_fail(c->error, MD_MALFORMED, "<< must name one mapping, of at most %d keys",
+                   MOST_MERGED);
 }
 
 static bool add_value(struct converter *c, json_t *value)
@@ -73,7 +74,7 @@ static bool add_value(struct converter *c, json_t *value)
     c->open[c->depth - 1].key = NULL;
     if (json_is_array(container))
         return json_array_append_new(container, value) == 0 || md_fail_memory(c->error);
-    return key ? add_member(c, container, key, value)
+    return key ? add_member(c, key, value)
                : md_fail(c->error, MD_MALFORMED, "a key must be plain text");
 }
 
@@ -98,9 +99,16 @@ static bool open_container(struct converter *c, const yaml_char_t *anchor, json_
 {
     if (c->depth == MOST_DEPTH)
         return md_fail(c->error, MD_TOO_LARGE, "it nests more than %d deep", MOST_DEPTH);
-    c->open[c->depth].container = container;
-    c->open[c->depth++].key = NULL;
+    c->open[c->depth++] = (struct open_container){.container = container};
     return name_value(c, anchor, container);
+}
+
+static bool close_container(struct converter *c)
+{
+    const struct open_container *open = &c->open[--c->depth];
+    if (open->merged && json_object_update_missing(open->container, open->merged) != 0)
+        return md_fail_memory(c->error);
+    return add_value(c, open->container);
 }
 
 /* An alias shares its value, and so costs no memory. One within its own anchor would never end. */
@@ -126,7 +134,7 @@ static bool take_event(struct converter *c, const yaml_event_t *event)
         return open_container(c, event->data.mapping_start.anchor, json_object());
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
-        return c->depth == 0 || add_value(c, c->open[--c->depth].container);
+        return c->depth == 0 || close_container(c);
     default:
         return true;
     }

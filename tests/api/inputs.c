@@ -73,6 +73,9 @@ SCENARIO(a_doubtful_path_is_refused_at_its_place)
         {400, "joint_names: [a, b]\npoints: [{positions: [0, 0]}]\n---\npoints: []",
          "second document"},
         {400, "joint_names: [a, b]\njoint_names: [b, a]\n", "twice"},
+        {400, "flag: true\nflag: false\npoints: []", "flag is there twice"},
+        {400, "flag: ~\nflag: 1\npoints: []", "flag is there twice"},
+        {400, "flag: &one 1\nflag: 2\npoints: []", "flag is there twice"},
         {400, "points: &loop [*loop]", "no finished anchor"},
         {400, "joint_names: [a, b\npoints: []", "YAML line"},
     };
