@@ -14,12 +14,12 @@ CREATE TABLE arms (
 CREATE TABLE plan_paths (
     id          TEXT PRIMARY KEY,
     arm         TEXT,
+    load        TEXT,
     model       TEXT REFERENCES arm_models,
     joint_names TEXT NOT NULL,
     limits      TEXT NOT NULL,
     period      REAL NOT NULL,
-    withdrawn   TEXT, -- why no revision may be run any more
-    ruled_out   BLOB,
+    planned_on  INTEGER NOT NULL, -- stands for the logs that its newest revision allows for
     curve       BLOB NOT NULL
 );
 CREATE INDEX plan_paths_by_model ON plan_paths (model) WHERE model IS NOT NULL;
@@ -30,6 +30,7 @@ CREATE TABLE plan_revisions (
     created           REAL NOT NULL,
     solver            TEXT NOT NULL,
     pace              REAL NOT NULL,
+    learned_from      INTEGER NOT NULL,
     duration          REAL NOT NULL,
     planning_seconds  REAL NOT NULL,
     peak_velocity     REAL NOT NULL,
@@ -40,7 +41,8 @@ CREATE TABLE plan_revisions (
 );
 
 CREATE VIEW plans AS
-SELECT id, revision, arm, created, solver, pace, duration, planning_seconds,
+SELECT id, revision, arm, load, strftime('%Y-%m-%d %H:%M:%f', created, 'unixepoch') AS created,
+       solver, pace, learned_from, duration, planning_seconds,
        peak_velocity, peak_acceleration, peak_torque, joint_names, limits
 FROM plan_paths JOIN plan_revisions ON plan = id;
 
@@ -51,28 +53,68 @@ CREATE TABLE learned_tables (
     levels   INTEGER NOT NULL,
     margin   REAL NOT NULL,
     episodes INTEGER, -- NULL for a table that was imported
+    belief   INTEGER, -- the newest log of the belief that it was learned on, or 0; likewise
     entries  INTEGER NOT NULL,
     contents BLOB NOT NULL
 );
 
 CREATE VIEW q_tables AS
-SELECT plan, updated, stages, levels, episodes, entries, length(contents) AS bytes
+SELECT plan, strftime('%Y-%m-%d %H:%M:%f', updated, 'unixepoch') AS updated,
+       stages, levels, episodes, entries, length(contents) AS bytes
 FROM learned_tables;
 
--- Feedback.
+-- Feedback. A log outlives its plan, since what it taught the arm can still be rolled back.
 CREATE TABLE torque_logs (
-    id       INTEGER PRIMARY KEY AUTOINCREMENT,
-    plan     TEXT NOT NULL,
-    revision INTEGER NOT NULL,
-    job      INTEGER UNIQUE REFERENCES jobs ON DELETE SET NULL,
-    received REAL NOT NULL,
-    samples  INTEGER NOT NULL,
-    digest   TEXT NOT NULL,
-    log      BLOB NOT NULL,
-    FOREIGN KEY (plan, revision) REFERENCES plan_revisions ON DELETE CASCADE
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    arm       TEXT NOT NULL,
+    load      TEXT NOT NULL,
+    mechanics TEXT NOT NULL,
+    plan      TEXT,
+    revision  INTEGER,
+    job       INTEGER UNIQUE REFERENCES jobs ON DELETE SET NULL,
+    received  REAL NOT NULL,
+    samples   INTEGER NOT NULL,
+    digest    TEXT NOT NULL,
+    outcome   TEXT CHECK (outcome IN ('done', 'undone')), -- NULL until it is applied
+    result    TEXT,
+    FOREIGN KEY (plan, revision) REFERENCES plan_revisions ON DELETE SET NULL
 );
-CREATE INDEX torque_logs_by_plan ON torque_logs (plan, revision, digest);
+CREATE INDEX torque_logs_by_plan ON torque_logs (plan, revision);
+CREATE INDEX torque_logs_by_arm ON torque_logs (arm, load);
+CREATE INDEX torque_logs_by_digest ON torque_logs (digest);
+
+-- Only of an arm's recent logs: those to which it can be rolled back.
+CREATE TABLE log_samples (
+    log      INTEGER PRIMARY KEY REFERENCES torque_logs ON DELETE CASCADE,
+    arm      TEXT NOT NULL,
+    load     TEXT NOT NULL,
+    contents BLOB NOT NULL
+);
+CREATE INDEX log_samples_by_arm ON log_samples (arm, load);
 
 CREATE VIEW feedback AS
-SELECT torque_logs.id, plan, revision, received, samples, job, state, result
+SELECT torque_logs.id, arm, load, plan, revision,
+       strftime('%Y-%m-%d %H:%M:%f', received, 'unixepoch') AS received, samples, job,
+       coalesce(outcome, state, 'cancelled') AS state, torque_logs.result
 FROM torque_logs LEFT JOIN jobs ON jobs.id = job;
+
+-- What was known after each log. The newest row holds, so a rollback only deletes rows.
+CREATE TABLE arm_lessons (
+    log       INTEGER PRIMARY KEY,
+    arm       TEXT NOT NULL,
+    load      TEXT NOT NULL,
+    mechanics TEXT NOT NULL,
+    logs      INTEGER NOT NULL,
+    epoch     INTEGER NOT NULL, -- the log since which the arm has not changed
+    belief    BLOB NOT NULL
+);
+CREATE INDEX arm_lessons_by_arm ON arm_lessons (arm, mechanics);
+
+CREATE TABLE plan_lessons (
+    log       INTEGER PRIMARY KEY,
+    plan      TEXT NOT NULL REFERENCES plan_paths ON DELETE CASCADE,
+    epoch     INTEGER NOT NULL, -- in which the residual holds
+    ruled_out BLOB NOT NULL,
+    residual  BLOB
+);
+CREATE INDEX plan_lessons_by_plan ON plan_lessons (plan);

@@ -6,6 +6,7 @@
 
 /* Learning that asks for more episodes than this, or turns out to take longer, becomes a job. */
 enum { MOST_EPISODES_AT_ONCE = 200000, MOST_SECONDS_AT_ONCE = 3 };
+enum { MOST_ATTEMPTS = 8 };
 
 static bool write_plan(struct call *call, const struct plan_answer *answer,
                        const struct output *output)
@@ -16,12 +17,40 @@ static bool write_plan(struct call *call, const struct plan_answer *answer,
     return plan_answer_write(&call->reply, answer, output, &call->error);
 }
 
+/* Requests for one plan may race each other, and its feedback. The loser starts again. */
+struct attempt {
+    struct planning planning;
+    int count;
+};
+
+static struct planning *begin_attempt(struct call *call)
+{
+    struct attempt *earlier = call->state, *attempt = call_new_state(call, sizeof *attempt);
+    if (!attempt)
+        return NULL;
+    attempt->count = earlier ? earlier->count + 1 : 1;
+    call->reply.size = 0;
+    return &attempt->planning;
+}
+
 static struct next store_plan(struct call *call)
 {
-    const struct planning *planning = call->state;
-    if (!planning_store(planning, call->db, &call->arena, &call->error))
+    const struct attempt *attempt = call->state;
+    if (planning_store(&attempt->planning, call->db, &call->arena, &call->error))
+        return reply(call, attempt->planning.is_new ? 201 : 200);
+    if (call->error.status != MD_CONFLICT || attempt->count == MOST_ATTEMPTS)
         return refuse();
-    return reply(call, planning->is_new ? 201 : 200);
+    call->error.status = MD_OK;
+    return call->route->first;
+}
+
+/* The reply is written first, so that a plan that cannot be sent is not stored. */
+static struct next answer(struct call *call, const struct planning *planning,
+                          const struct output *output)
+{
+    if (!write_plan(call, &planning->plan.answer, output))
+        return refuse();
+    return planning_has_news(planning) ? then(ON_WRITER, store_plan) : reply(call, 200);
 }
 
 static struct next announce_job(struct call *call)
@@ -49,7 +78,7 @@ static bool is_before(void *deadline, double progress)
 /* Even for a job, reach runs here, so that a path that cannot be run is refused at once. */
 struct next api_plan(struct call *call)
 {
-    struct planning *planning = call_new_state(call, sizeof *planning);
+    struct planning *planning = begin_attempt(call);
     if (!planning || !planning_read(planning, call->body.data, call->body.size, call->db,
                                     call->arms, &call->arena, &call->error))
         return refuse();
@@ -63,27 +92,24 @@ struct next api_plan(struct call *call)
         call->error.status = MD_OK;
         return then(ON_DURABLE_WRITER, store_job);
     }
-    /* The reply is written first, so that a plan that cannot be sent is not stored. */
-    if (!solved || !write_plan(call, &planning->plan.answer, &request->output))
-        return refuse();
-    return planning_has_news(planning) ? then(ON_WRITER, store_plan) : reply(call, 200);
+    return solved ? answer(call, planning, &request->output) : refuse();
 }
 
-/* Whoever names a revision is reading history, and gets even a plan that was withdrawn. */
+/* Whoever names a revision is reading history. The newest must allow for all that is known now. */
 struct next api_get_plan(struct call *call)
 {
+    struct planning *planning = begin_attempt(call);
     struct field query;
-    struct stored_plan plan;
     int64_t revision = 0;
-    if (!call_parse_query(call, &query) ||
+    if (!planning || !call_parse_query(call, &query) ||
         !read_whole(member(&query, "revision"), 1, INT32_MAX, &revision) ||
-        !plans_load(call->db, call->arms, call->names[0], revision, &call->arena, &plan,
+        !plans_load(call->db, call->arms, call->names[0], revision, &call->arena, &planning->plan,
                     &call->error) ||
-        !(revision || plans_check_usable(&plan, &call->error)))
+        !(revision || planning_refresh(planning, &call->arena, &call->error)))
         return refuse();
-    struct output output = {.period = plan.period};
-    return output_read(&query, &plan.answer.arm, &output) && write_plan(call, &plan.answer, &output)
-               ? reply(call, 200)
+    struct output output = {.period = planning->plan.period};
+    return output_read(&query, &planning->plan.answer.arm, &output)
+               ? answer(call, planning, &output)
                : refuse();
 }
 
@@ -91,9 +117,9 @@ struct next api_list_plans(struct call *call)
 {
     return reply_with_page(
         call, "plans",
-        "SELECT id, revision, arm, solver, created, duration FROM plans AS listed "
-        "WHERE id > coalesce(?1, '') AND revision = "
-        "(SELECT max(revision) FROM plan_revisions WHERE plan = listed.id) "
+        "SELECT id, revision, arm, load, solver, created, duration FROM plan_paths "
+        "JOIN plan_revisions ON plan = id WHERE id > coalesce(?1, '') AND revision = "
+        "(SELECT max(revision) FROM plan_revisions WHERE plan = id) "
         "ORDER BY id LIMIT ?2");
 }
 

@@ -171,7 +171,7 @@ static bool learn(struct command *c, const struct plan_request *request, struct 
         (!learning->prior ||
          (parse_file(c, path, read_file_text(c, path), &root) &&
           (q_table_read(&root, request->id, &prior) || md_fail_in(&c->error, "%s", path)))) &&
-        plan_answer_learn(answer, (struct md_ceiling){0}, learning, &c->arena, &c->error);
+        plan_answer_learn(answer, learning, &c->arena, &c->error);
     learning->prior = NULL;
     if (!learned || !path || !learning->episodes)
         return learned;
@@ -191,17 +191,18 @@ static bool plan(struct command *c)
     if ((arm && !arm_read(&c->arm, NULL, &c->arena, arm)) ||
         !plan_request_begin(&c->request, &request))
         return false;
-    if (request.arm_name && !arm)
+    if (request.loaded.name && !arm)
         return md_fail(&c->error, MD_UNKNOWN,
-                       "the request names the arm %s; give its file with --arm", request.arm_name);
+                       "the request names the arm %s; give its file with --arm",
+                       request.loaded.name);
     if (c->options[Q_TABLE] && request.solver != SOLVER_SARSA)
         return md_fail(&c->error, MD_MALFORMED, "--q-table needs --solver sarsa");
     if (!plan_request_finish(&c->request, arm, &request) ||
-        !plan_answer_make(&request, arm, &c->arena, &answer, &c->error) ||
+        !plan_answer_make(&request, &(struct lessons){0}, &c->arena, &answer, &c->error) ||
         (request.solver == SOLVER_SARSA && !learn(c, &request, &answer, &learning)))
         return false;
     if (answer.pace < 1)
-        log_line("%s", probe_note);
+        log_line("%s", plan_answer_note(&answer));
     struct buffer out = {0};
     bool written = plan_answer_write(&out, &answer, &request.output, &c->error);
     if (request.output.format == FORMAT_JSON || request.output.format == FORMAT_ROS2)

@@ -1,24 +1,9 @@
 #include "doc/dh.h"
 
 #include "doc/names.h"
+#include "doc/payload.h"
 
-static const double most_length = 1e3, most_angle = 2 * M_PI + 1e-3, most_mass = 1e6;
-
-/* The inertia is about the centre, as ixx, ixy, ixz, iyy, iyz and izz. */
-static bool read_mass(const struct field *field, struct md_urdf_link *link)
-{
-    struct field centre = member(field, "center"), inertia = member(field, "inertia");
-    double i[6] = {0};
-    link->centre = md_frame_identity;
-    if (!read_number(member(field, "mass"), 0, most_mass, &link->mass) ||
-        (centre.value && !read_numbers(centre, 3, most_length, link->centre.position)) ||
-        (inertia.value && !read_numbers(inertia, 6, most_mass, i)))
-        return false;
-    link->inertia = (struct md_mat3){{{i[0], i[1], i[2]}, {i[1], i[3], i[4]}, {i[2], i[4], i[5]}}};
-    return (i[0] >= 0 && i[3] >= 0 && i[5] >= 0) ||
-           field_fail(inertia, MD_MALFORMED,
-                      "is ixx, ixy, ixz, iyy, iyz, izz, and ixx, iyy and izz are not negative");
-}
+static const double most_angle = 2 * M_PI + 1e-3;
 
 static bool read_row(const struct field *field, struct md_dh_row *row)
 {
@@ -28,8 +13,7 @@ static bool read_row(const struct field *field, struct md_dh_row *row)
                                         [MD_PRISMATIC] = "prismatic",
                                         NULL};
     int type = MD_REVOLUTE;
-    bool read = read_object(field, WORDS("name", "type", "a", "alpha", "d", "theta", "mass",
-                                         "center", "inertia")) &&
+    bool read = read_object(field, WORDS("name", "type", "a", "alpha", "d", "theta", MASS_KEYS)) &&
                 require(member(field, "name")) &&
                 read_text(member(field, "name"), LABEL_BYTES, &row->name) &&
                 read_choice(member(field, "type"), types, &type) &&
@@ -38,7 +22,7 @@ static bool read_row(const struct field *field, struct md_dh_row *row)
                 read_number(member(field, "alpha"), -most_angle, most_angle, &row->alpha) &&
                 read_number(member(field, "theta"), -most_angle, most_angle, &row->theta);
     row->type = type;
-    return read && read_mass(field, &row->link);
+    return read && mass_read(field, &row->link);
 }
 
 bool dh_read(struct field field, struct md_urdf *urdf)

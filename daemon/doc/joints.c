@@ -1,5 +1,6 @@
 #include "doc/joints.h"
 
+#include "base/scalar.h"
 #include "doc/moveit_limits.h"
 #include "doc/names.h"
 #include "json/write.h"
@@ -17,6 +18,7 @@ static const struct quantity limits[] = {{"velocity", offsetof(struct md_joint, 
                                          {"torque", offsetof(struct md_joint, torque)}};
 static const struct quantity frictions[] = {{"viscous", offsetof(struct md_joint, viscous)},
                                             {"coulomb", offsetof(struct md_joint, coulomb)}};
+static const struct quantity rotor = {"rotor_inertia", offsetof(struct md_joint, rotor)};
 
 static double *value_of(const struct md_joint *joint, struct quantity quantity)
 {
@@ -45,7 +47,7 @@ void bare_arm_of(const struct joint_list *joints, struct md_arm *arm)
             (struct md_joint){.name = joints->names[j], .lower = -INFINITY, .upper = INFINITY};
 }
 
-static bool has_one_per_joint(struct field field, const struct md_arm *arm)
+bool has_one_per_joint(struct field field, const struct md_arm *arm)
 {
     return json_array_size(field.value) == arm->joint_count ||
            field_fail(field, MD_MALFORMED,
@@ -53,18 +55,66 @@ static bool has_one_per_joint(struct field field, const struct md_arm *arm)
                       json_array_size(field.value), arm->joint_count);
 }
 
-/* One number for all joints, or an array. */
-static bool read_quantity(const struct field *object, struct quantity quantity, double least,
-                          struct md_arm *arm)
+bool read_per_joint(struct field field, const struct md_arm *arm, double least, double most,
+                    double *values)
 {
-    struct field field = member(object, quantity.key);
     bool listed = json_is_array(field.value);
     if (listed && !has_one_per_joint(field, arm))
         return false;
     for (size_t j = 0; j < arm->joint_count; j++)
-        if (!read_number(listed ? element(&field, j) : field, least, no_limit,
-                         value_of(&arm->joints[j], quantity)))
+        if (!read_number(listed ? element(&field, j) : field, least, most, &values[j]))
             return md_fail_in(field.error, "joint %s", arm->joints[j].name);
+    return true;
+}
+
+static bool read_quantity(const struct field *object, struct quantity quantity, double least,
+                          struct md_arm *arm)
+{
+    double values[MD_MAX_JOINTS];
+    for (size_t j = 0; j < arm->joint_count; j++)
+        values[j] = *value_of(&arm->joints[j], quantity);
+    bool read = read_per_joint(member(object, quantity.key), arm, least, no_limit, values);
+    for (size_t j = 0; j < arm->joint_count; j++)
+        *value_of(&arm->joints[j], quantity) = values[j];
+    return read;
+}
+
+/* Pairs of a speed and a torque. Nothing is known beyond the last, so it bounds the velocity too.
+ */
+static bool read_curve(struct field field, struct md_joint *joint)
+{
+    struct md_torque_curve curve = {0};
+    if (!read_array(field, 2, MD_MAX_CURVE_POINTS, &curve.count))
+        return false;
+    for (size_t i = 0; i < curve.count; i++) {
+        struct md_vec2 point;
+        if (!read_vec2(element(&field, i), no_limit, &point))
+            return false;
+        if (i ? point.x < curve.speed[i - 1] + least_limit || point.y > curve.torque[i - 1] ||
+                    point.y < 0
+              : point.x < 0 || point.y < least_limit)
+            return field_fail(element(&field, i), MD_MALFORMED,
+                              "must be a speed and a torque; speeds rise from 0 or more, and "
+                              "torques fall toward 0");
+        curve.speed[i] = point.x;
+        curve.torque[i] = point.y;
+    }
+    double last = curve.speed[curve.count - 1];
+    joint->curve = curve;
+    joint->velocity = joint->velocity > 0 ? md_min(joint->velocity, last) : last;
+    joint->torque = joint->torque > 0 ? md_min(joint->torque, curve.torque[0]) : curve.torque[0];
+    return true;
+}
+
+/* A curve for each joint, or null for one that keeps what it has. */
+static bool read_curves(struct field field, struct md_arm *arm)
+{
+    if (field.value && !has_one_per_joint(field, arm))
+        return false;
+    for (size_t j = 0; field.value && j < arm->joint_count; j++)
+        if (!json_is_null(element(&field, j).value) &&
+            !read_curve(element(&field, j), &arm->joints[j]))
+            return false;
     return true;
 }
 
@@ -92,7 +142,8 @@ bool limits_read(struct field field, bool with_moveit_efforts, struct md_arm *ar
         return true;
     if (is_moveit_limits(&field))
         return moveit_limits_read(field, with_moveit_efforts, arm);
-    if (!read_object(&field, WORDS("position", "velocity", "acceleration", "torque", "jerk")))
+    if (!read_object(&field, WORDS("position", "velocity", "acceleration", "torque", "torque_curve",
+                                   "jerk")))
         return false;
     if (member(&field, "jerk").value)
         return field_fail(member(&field, "jerk"), MD_IMPOSSIBLE,
@@ -101,14 +152,17 @@ bool limits_read(struct field field, bool with_moveit_efforts, struct md_arm *ar
     for (size_t i = 0; i < MD_COUNT(limits); i++)
         if (!read_quantity(&field, limits[i], least_limit, arm))
             return false;
-    return read_ranges(member(&field, "position"), arm);
+    return read_ranges(member(&field, "position"), arm) &&
+           read_curves(member(&field, "torque_curve"), arm);
 }
 
-bool friction_read(struct field field, struct md_arm *arm)
+bool drives_read(const struct field *root, struct md_arm *arm)
 {
-    return !field.value || (read_object(&field, WORDS("viscous", "coulomb")) &&
-                            read_quantity(&field, frictions[0], 0, arm) &&
-                            read_quantity(&field, frictions[1], 0, arm));
+    struct field friction = member(root, "friction");
+    return read_quantity(root, rotor, 0, arm) &&
+           (!friction.value || (read_object(&friction, WORDS("viscous", "coulomb")) &&
+                                read_quantity(&friction, frictions[0], 0, arm) &&
+                                read_quantity(&friction, frictions[1], 0, arm)));
 }
 
 void joint_names_write(struct buffer *out, const char *key, const struct md_arm *arm)
@@ -127,6 +181,25 @@ static void write_quantity(struct buffer *out, struct quantity quantity, const s
     put_close(out, ']');
 }
 
+static void write_curves(struct buffer *out, const struct md_arm *arm)
+{
+    if (!md_arm_has_curves(arm))
+        return;
+    put_open(out, "torque_curve", '[');
+    for (const struct md_joint *joint = arm->joints; joint < arm->joints + arm->joint_count;
+         joint++) {
+        if (!joint->curve.count) {
+            put_raw(out, NULL, "null");
+            continue;
+        }
+        put_open(out, NULL, '[');
+        for (size_t i = 0; i < joint->curve.count; i++)
+            put_point(out, NULL, (struct md_vec2){joint->curve.speed[i], joint->curve.torque[i]});
+        put_close(out, ']');
+    }
+    put_close(out, ']');
+}
+
 void limits_write(struct buffer *out, const char *key, const struct md_arm *arm)
 {
     put_open(out, key, '{');
@@ -142,25 +215,28 @@ void limits_write(struct buffer *out, const char *key, const struct md_arm *arm)
     for (size_t i = 0; i < MD_COUNT(limits); i++)
         if (*value_of(&arm->joints[0], limits[i]) > 0)
             write_quantity(out, limits[i], arm);
+    write_curves(out, arm);
     put_close(out, '}');
 }
 
-void friction_write(struct buffer *out, const char *key, const struct md_arm *arm)
+void drives_write(struct buffer *out, const struct md_arm *arm)
 {
-    put_open(out, key, '{');
+    put_open(out, "friction", '{');
     for (size_t i = 0; i < MD_COUNT(frictions); i++)
         write_quantity(out, frictions[i], arm);
     put_close(out, '}');
+    write_quantity(out, rotor, arm);
 }
 
-void joints_digest(struct digest *digest, const struct md_arm *arm)
+void limits_digest(struct digest *digest, const struct md_arm *arm)
 {
     for (size_t j = 0; j < arm->joint_count; j++) {
         const struct md_joint *joint = &arm->joints[j];
-        const double numbers[] = {joint->lower,        joint->upper,     joint->velocity,
-                                  joint->acceleration, joint->torque,    joint->viscous,
-                                  joint->coulomb,      joint->continuous};
+        const double numbers[] = {joint->lower,        joint->upper,  joint->velocity,
+                                  joint->acceleration, joint->torque, joint->continuous};
         digest_text(digest, joint->name);
         digest_numbers(digest, numbers, MD_COUNT(numbers));
+        digest_numbers(digest, joint->curve.speed, joint->curve.count);
+        digest_numbers(digest, joint->curve.torque, joint->curve.count);
     }
 }

@@ -1,4 +1,5 @@
-/* The members that arms and plans share: `joint_names`, `limits` and `friction`. */
+/* The members that arms and plans share: `joint_names`, `limits`, `friction` and `rotor_inertia`.
+ */
 #pragma once
 
 #include "arm/arm.h"
@@ -21,12 +22,18 @@ bool joint_names_read(struct field field, struct joint_list *joints);
 /* Joints with no bodies, and no limits yet. */
 void bare_arm_of(const struct joint_list *joints, struct md_arm *arm);
 
+bool has_one_per_joint(struct field field, const struct md_arm *arm);
+
+/* One number for all joints, or an array. */
+bool read_per_joint(struct field field, const struct md_arm *arm, double least, double most,
+                    double *values);
+
 /* These two replace what the document gives, and keep the rest. */
 bool limits_read(struct field field, bool with_moveit_efforts, struct md_arm *arm);
-bool friction_read(struct field field, struct md_arm *arm);
+bool drives_read(const struct field *root, struct md_arm *arm);
 
 void joint_names_write(struct buffer *out, const char *key, const struct md_arm *arm);
 void limits_write(struct buffer *out, const char *key, const struct md_arm *arm);
-void friction_write(struct buffer *out, const char *key, const struct md_arm *arm);
+void drives_write(struct buffer *out, const struct md_arm *arm);
 
-void joints_digest(struct digest *digest, const struct md_arm *arm);
+void limits_digest(struct digest *digest, const struct md_arm *arm);

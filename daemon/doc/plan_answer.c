@@ -1,48 +1,120 @@
 #include "doc/plan_answer.h"
 
+#include "feedback/forecast.h"
 #include "timing/waypoints.h"
 #include "util/clock.h"
 #include "json/write.h"
 
-const char probe_note[] =
-    "This plan is slowed, since dynamics \"learn\" takes the arm's model for a guess. "
-    "If the model has the real load and friction, set dynamics to \"exact\".";
+static const double probe_pace = 0.25;
+
+const char *plan_answer_note(const struct plan_answer *answer)
+{
+    if (answer->pace == 1)
+        return NULL;
+    if (answer->logs)
+        return "This plan is a slow probe, since what the arm has learned leaves too much doubt "
+               "about this path. Run it, and post its torque log as feedback.";
+    return "This plan is a slow probe, since dynamics \"learn\" takes the arm's model for a guess. "
+           "Run it, and post its torque log as feedback. If the model has the real load and "
+           "friction, set dynamics to \"exact\" to skip the probe.";
+}
 
 static double cpu_seconds(void)
 {
     return clock_seconds(CLOCK_THREAD_CPUTIME_ID);
 }
 
-bool plan_answer_make(const struct plan_request *request, const struct arm_doc *arm,
-                      struct md_arena *arena, struct plan_answer *answer, struct md_error *error)
+struct md_problem plan_answer_problem(const struct plan_answer *answer)
 {
-    *answer = (struct plan_answer){.id = request->id,
-                                   .arm_name = request->arm_name,
-                                   .revision = 1,
-                                   .pace = arm_pace(arm),
-                                   .arm = request->arm};
-    double start = cpu_seconds();
-    bool planned = md_plan_waypoints(&answer->arm, &request->path, answer->pace, arena,
-                                     &answer->curve, &answer->plan, error);
-    answer->planning_seconds = cpu_seconds() - start;
-    return planned;
+    return (struct md_problem){.arm = &answer->arm,
+                               .curve = &answer->curve,
+                               .ceiling = answer->lessons.ruled_out,
+                               .pace = answer->pace,
+                               .doubt = answer->doubt.count ? &answer->doubt : NULL};
 }
 
-bool plan_answer_solve(struct plan_answer *answer, struct md_ceiling ruled_out,
+bool plan_answer_teach(struct plan_answer *answer, const struct lessons *lessons,
                        struct md_arena *arena, struct md_error *error)
 {
-    struct md_problem problem = {&answer->arm, &answer->curve, ruled_out, answer->pace};
-    double start = cpu_seconds();
-    bool planned = md_plan(&problem, arena, &answer->plan, error);
-    answer->planning_seconds = cpu_seconds() - start;
+    answer->lessons = *lessons;
+    return !lessons->logs || md_arm_believe(&answer->arm, &lessons->knowledge.belief, arena, error);
+}
+
+static double first_pace(const struct plan_answer *answer)
+{
+    return answer->loaded.learns && !answer->lessons.logs ? probe_pace : 1;
+}
+
+static bool solve(struct plan_answer *answer, struct md_arena *arena, struct md_error *error)
+{
+    struct md_problem problem = plan_answer_problem(answer);
+    return md_plan(&problem, arena, &answer->plan, error);
+}
+
+/* Where doubt alone leaves no motion, the way to lessen it is another probe. */
+static bool solve_on_lessons(struct plan_answer *answer, struct md_arena *arena,
+                             struct md_error *error)
+{
     answer->solver = SOLVER_REACH;
+    answer->logs = answer->lessons.logs;
+    answer->pace = first_pace(answer);
+    answer->doubt.count = 0;
+    if (!answer->logs)
+        return solve(answer, arena, error);
+    struct md_problem problem = plan_answer_problem(answer);
+    if (!md_forecast(&problem, &answer->loaded.model, &answer->lessons.knowledge, arena,
+                     &answer->doubt, error))
+        return false;
+    if (solve(answer, arena, error))
+        return true;
+    if (error->status != MD_IMPOSSIBLE)
+        return false;
+    error->status = MD_OK;
+    answer->pace = probe_pace;
+    answer->doubt.deviations = answer->doubt.reserve = 0;
+    return solve(answer, arena, error) || md_fail_in(error, "by what the arm has learned");
+}
+
+/* A polyline's curve is chosen by timing it, for which the belief's mean will do. */
+static bool fit_and_solve(const struct md_path *path, struct plan_answer *answer,
+                          struct md_arena *arena, struct md_error *error)
+{
+    answer->pace = first_pace(answer);
+    if (answer->lessons.logs && !md_path_may_stop(path))
+        return md_fit(path, &answer->arm, arena, &answer->curve, error) &&
+               solve_on_lessons(answer, arena, error);
+    return md_plan_waypoints(&answer->arm, path, answer->pace, arena, &answer->curve, &answer->plan,
+                             error) &&
+           (!answer->lessons.logs || solve_on_lessons(answer, arena, error));
+}
+
+bool plan_answer_make(const struct plan_request *request, const struct lessons *lessons,
+                      struct md_arena *arena, struct plan_answer *answer, struct md_error *error)
+{
+    *answer = (struct plan_answer){
+        .id = request->id, .loaded = request->loaded, .revision = 1, .arm = request->arm};
+    double start = cpu_seconds();
+    bool planned = plan_answer_teach(answer, lessons, arena, error) &&
+                   fit_and_solve(&request->path, answer, arena, error);
+    answer->planning_seconds = cpu_seconds() - start;
     return planned;
 }
 
-bool plan_answer_learn(struct plan_answer *answer, struct md_ceiling ruled_out,
-                       struct md_learning *learning, struct md_arena *arena, struct md_error *error)
+bool plan_answer_solve(struct plan_answer *answer, struct md_arena *arena, struct md_error *error)
 {
-    struct md_problem problem = {&answer->arm, &answer->curve, ruled_out, answer->pace};
+    double start = cpu_seconds();
+    bool planned = solve_on_lessons(answer, arena, error);
+    answer->planning_seconds = cpu_seconds() - start;
+    if (!planned && error->status == MD_IMPOSSIBLE && answer->lessons.ruled_out.count)
+        return md_fail_in(error, "plan %s overloaded the arm, and no slower motion is left",
+                          answer->id);
+    return planned;
+}
+
+bool plan_answer_learn(struct plan_answer *answer, struct md_learning *learning,
+                       struct md_arena *arena, struct md_error *error)
+{
+    struct md_problem problem = plan_answer_problem(answer);
     double start = cpu_seconds();
     bool learned = md_plan_by_learning(&problem, learning, arena, &answer->plan, error);
     answer->planning_seconds += cpu_seconds() - start;
@@ -67,8 +139,12 @@ static void write_summary(struct buffer *out, const struct plan_answer *answer)
     const struct md_profile *profile = &answer->plan.profile;
     put_text(out, "id", answer->id);
     put_whole(out, "revision", answer->revision);
-    if (answer->arm_name)
-        put_text(out, "arm", answer->arm_name);
+    if (answer->loaded.name) {
+        put_text(out, "arm", answer->loaded.name);
+        put_text(out, "load", answer->loaded.load);
+    }
+    if (answer->loaded.learns)
+        put_whole(out, "learned_from", answer->logs);
     put_fixed(out, "duration", md_profile_duration(profile));
     put_text(out, "solver", solver_names[answer->solver]);
     put_fixed(out, "planning_seconds", answer->planning_seconds);
@@ -76,7 +152,7 @@ static void write_summary(struct buffer *out, const struct plan_answer *answer)
         write_learning(out, answer->learning);
     put_bool(out, "probe", answer->pace < 1);
     if (answer->pace < 1)
-        put_text(out, "note", probe_note);
+        put_text(out, "note", plan_answer_note(answer));
     put_open(out, "peak", '{');
     for (enum md_limit kind = 0; kind < MD_LIMIT_KINDS; kind++)
         if (md_has_limit(&answer->arm, kind))
@@ -97,7 +173,8 @@ bool plan_answer_write(struct buffer *out, const struct plan_answer *answer,
         put_number(out, "period", output->period);
     }
     if (output->samples &&
-        !trajectory_write(out, (struct motion){&answer->arm, &answer->curve, &answer->plan.profile},
+        !trajectory_write(out,
+                          (struct trajectory){&answer->arm, &answer->curve, &answer->plan.profile},
                           output, error))
         return false;
     if (output->format == FORMAT_JSON)

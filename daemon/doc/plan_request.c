@@ -1,6 +1,6 @@
 #include "doc/plan_request.h"
 
-#include "doc/names.h"
+#include "base/scalar.h"
 
 const char *const solver_names[] = {[SOLVER_REACH] = "reach", [SOLVER_SARSA] = "sarsa", NULL};
 
@@ -29,11 +29,12 @@ static bool read_sarsa(struct field field, struct md_sarsa_settings *settings)
 
 bool plan_request_begin(const struct field *root, struct plan_request *request)
 {
-    *request = (struct plan_request){.sarsa = md_sarsa_defaults, .output.period = default_period};
+    *request = (struct plan_request){
+        .sarsa = md_sarsa_defaults, .output.period = default_period, .loaded.load = default_load};
     struct field sarsa = member(root, "sarsa");
     int solver = SOLVER_REACH;
-    if (!read_object(root, WORDS("arm", "joint_names", "continuous", "limits", "path", "solver",
-                                 "sarsa", "background", OUTPUT_KEYS)) ||
+    if (!read_object(root, WORDS("arm", "load", "joint_names", "continuous", "limits", "path",
+                                 "solver", "sarsa", "background", OUTPUT_KEYS)) ||
         !read_choice(member(root, "solver"), solver_names, &solver))
         return false;
     request->solver = solver;
@@ -41,7 +42,8 @@ bool plan_request_begin(const struct field *root, struct plan_request *request)
         return field_fail(sarsa, MD_MALFORMED, "needs \"solver\": \"sarsa\"");
     return (!sarsa.value || read_sarsa(sarsa, &request->sarsa)) &&
            read_bool(member(root, "background"), &request->background) &&
-           read_text(member(root, "arm"), NAME_BYTES, &request->arm_name);
+           read_text(member(root, "arm"), NAME_BYTES, &request->loaded.name) &&
+           load_name_read(member(root, "load"), &request->loaded.load);
 }
 
 static bool read_bare_arm(const struct field *root, const struct joint_list *joints,
@@ -75,7 +77,16 @@ static const char *loosened_limit(const struct md_joint *asked, const struct md_
         return "velocity";
     if (own->acceleration > 0 && asked->acceleration > own->acceleration)
         return "acceleration";
-    return own->torque > 0 && asked->torque > own->torque ? "torque" : NULL;
+    if (own->torque > 0 && asked->torque > own->torque)
+        return "torque";
+    const struct md_torque_curve *const curves[] = {&asked->curve, &own->curve};
+    for (size_t k = 0; k < MD_COUNT(curves) && own->torque > 0; k++)
+        for (size_t i = 0; i < curves[k]->count; i++) {
+            double speed = md_min(curves[k]->speed[i], asked->velocity);
+            if (md_torque_limit(asked, speed) > md_torque_limit(own, speed) * (1 + 1e-9))
+                return "torque_curve";
+        }
+    return NULL;
 }
 
 static bool narrow_arm(const struct field *root, const struct md_arm *own, struct md_arm *arm)
@@ -137,14 +148,14 @@ static bool check_bounded(const struct md_arm *arm, const struct md_path *path,
     return true;
 }
 
-static void name_plan(const struct arm_doc *arm, struct plan_request *request)
+static void name_plan(struct plan_request *request)
 {
     const struct md_path *path = &request->path;
-    const double fit[] = {path->fit, path->tolerance, path->parameter};
+    const double fit[] = {path->fit, path->tolerance, path->parameter, request->loaded.learns};
     struct digest digest = digest_begin();
-    digest_text(&digest, request->arm_name ? request->arm_name : "");
-    digest_text(&digest, arm ? arm->digest.text : "");
-    joints_digest(&digest, &request->arm);
+    digest_text(&digest, request->loaded.name ? request->loaded.name : "");
+    digest_text(&digest, request->loaded.mechanics.text);
+    limits_digest(&digest, &request->arm);
     digest_numbers(&digest, fit, MD_COUNT(fit));
     digest_numbers(&digest, path->knots, path->knots ? path->waypoint_count : 0);
     digest_numbers(&digest, path->waypoints, path->waypoint_count * path->joint_count);
@@ -155,9 +166,14 @@ bool plan_request_finish(const struct field *root, const struct arm_doc *arm,
                          struct plan_request *request)
 {
     struct joint_list joints;
-    if (!read_joints(member(root, "joint_names"), arm, &joints) ||
+    struct loaded_arm *loaded = &request->loaded;
+    if (!arm && member(root, "load").value)
+        return field_fail(member(root, "load"), MD_IMPOSSIBLE, "needs an arm");
+    if ((arm &&
+         !arm_with_load(arm, loaded->name, loaded->load, root->arena, loaded, root->error)) ||
+        !read_joints(member(root, "joint_names"), arm, &joints) ||
         !path_read(member(root, "path"), &joints, &request->path) ||
-        !(arm ? narrow_arm(root, &arm->arm, &request->arm)
+        !(arm ? narrow_arm(root, &request->loaded.model, &request->arm)
               : read_bare_arm(root, &joints, &request->arm)))
         return false;
     if (md_arm_limits_torque(&request->arm) && !(arm && md_arm_limits_torque(&arm->arm)))
@@ -168,6 +184,6 @@ bool plan_request_finish(const struct field *root, const struct arm_doc *arm,
     if (!check_bounded(&request->arm, &request->path, root->error) ||
         !output_read(root, &request->arm, &request->output))
         return false;
-    name_plan(arm, request);
+    name_plan(request);
     return true;
 }

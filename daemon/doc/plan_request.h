@@ -15,8 +15,8 @@ extern const char *const solver_names[];
 
 struct plan_request {
     char id[PLAN_ID_BYTES + 1];
-    const char *arm_name; /* or NULL */
-    struct md_arm arm;    /* with this plan's limits */
+    struct loaded_arm loaded; /* with no arm, its name is NULL */
+    struct md_arm arm;        /* with this plan's limits */
     struct md_path path;
     enum solver solver;
     struct md_sarsa_settings sarsa;

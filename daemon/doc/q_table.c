@@ -47,6 +47,18 @@ static bool read_lists(const struct field *root, struct md_q_table *table)
     return true;
 }
 
+static bool read_spacing(struct field field, struct md_q_table *table)
+{
+    size_t count = table->stages + 1;
+    if (!require(field) || json_array_size(field.value) != count)
+        return field_fail(field, MD_MALFORMED, "must have one number more than there are stages");
+    table->spacing = MD_NEW(field.arena, double, count);
+    bool read = table->spacing || md_fail_memory(field.error);
+    for (size_t node = 0; read && node < count; node++)
+        read = read_number(element(&field, node), 0, 1e30, &table->spacing[node]);
+    return read;
+}
+
 static bool read_required_whole(struct field field, int64_t least, int64_t most, int64_t *value)
 {
     return require(field) && read_whole(field, least, most, value);
@@ -57,8 +69,8 @@ bool q_table_read(const struct field *root, const char *plan, struct md_q_table 
     int64_t format = 0, stages = 0, levels = 0;
     const char *own = "";
     *table = (struct md_q_table){0};
-    if (!read_object(
-            root, WORDS("format", "plan", "stages", "levels", "margin", "entries", "dead_ends")) ||
+    if (!read_object(root, WORDS("format", "plan", "stages", "levels", "margin", "spacing",
+                                 "entries", "dead_ends")) ||
         !read_required_whole(member(root, "format"), FORMAT, FORMAT, &format) ||
         !require(member(root, "plan")) || !read_text(member(root, "plan"), NAME_BYTES, &own) ||
         !read_required_whole(member(root, "stages"), 2, MD_MAX_STATES / 2, &stages) ||
@@ -72,7 +84,7 @@ bool q_table_read(const struct field *root, const char *plan, struct md_q_table 
                           own, plan);
     table->stages = (uint32_t)stages;
     table->levels = (uint32_t)levels;
-    return read_lists(root, table);
+    return read_spacing(member(root, "spacing"), table) && read_lists(root, table);
 }
 
 static void write_row(struct buffer *out, uint32_t stage, uint32_t level, uint32_t other,
@@ -95,6 +107,10 @@ void q_table_write(struct buffer *out, const char *plan, const struct md_q_table
     put_whole(out, "stages", table->stages);
     put_whole(out, "levels", table->levels);
     put_number(out, "margin", table->margin);
+    put_open(out, "spacing", '[');
+    for (size_t node = 0; node <= table->stages; node++)
+        put_number(out, NULL, table->spacing[node]);
+    put_close(out, ']');
     put_open(out, "entries", '[');
     for (const struct md_q_entry *entry = table->entries;
          entry < table->entries + table->entry_count; entry++)

@@ -1,14 +1,24 @@
 /* The document that reports the torques of one run. */
 #pragma once
 
-#include "feedback/overload.h"
-#include "json/read.h"
+#include "doc/csv_log.h"
+#include "feedback/log.h"
 
-enum { MAX_LOG_SAMPLES = 500000 };
+/* These may be members of the document, or parameters of the request. */
+#define LOG_OPTION_KEYS "unit", "gains", "time_unit", "position_gains", LOG_COLUMN_KEYS
 
-/* First: checks the keys and the unit, and reads the revision, which is 0 if none is given. */
-bool torque_log_begin(const struct field *root, int64_t *revision);
+struct log_doc {
+    struct field root; /* with the query's parameters as members */
+    const char *csv;   /* the table, or NULL */
+};
 
-/* For a motion of that many joints and seconds. The log lives in the document's arena. */
-bool torque_log_finish(const struct field *root, size_t joint_count, double duration,
+/*
+ * First: takes a body of JSON or CSV, and checks its keys and its unit. `subject` is the one other
+ * key that is allowed, for the caller to read.
+ */
+bool torque_log_begin(const char *body, size_t size, const struct field *query, const char *subject,
+                      struct log_doc *doc);
+
+/* In SI units, and in the arm's order of joints. The log lives in the document's arena. */
+bool torque_log_finish(const struct log_doc *doc, const struct md_arm *arm,
                        struct md_torque_log *log);

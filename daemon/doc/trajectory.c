@@ -23,19 +23,11 @@ static const char *const series_names[SERIES_COUNT] = {"position", "velocity", "
 
 struct writing {
     struct buffer *out;
-    struct motion motion;
+    struct trajectory motion;
     const struct output *output;
     size_t count;                /* of samples */
     size_t widths[SERIES_COUNT]; /* 0 for one that is not asked for */
 };
-
-static bool has_mass(const struct md_arm *arm)
-{
-    for (size_t i = 0; i < arm->body_count; i++)
-        if (arm->bodies[i].mass > 0)
-            return true;
-    return false;
-}
 
 static bool read_pulses(struct field field, size_t joints, struct output *output)
 {
@@ -66,7 +58,7 @@ bool output_read(const struct field *root, const struct md_arm *arm, struct outp
     if (format == FORMAT_ROS2 && (output->tool || output->pulses))
         return field_fail(member(root, "format"), MD_IMPOSSIBLE,
                           "ros2 has no place for tool or pulses");
-    if (output->torque && !has_mass(arm))
+    if (output->torque && !md_arm_has_mass(arm))
         return field_fail(member(root, "torque"), MD_IMPOSSIBLE, "needs an arm with masses");
     return !output->tool || arm->body_count ||
            field_fail(member(root, "tool"), MD_IMPOSSIBLE, "needs an arm");
@@ -197,7 +189,7 @@ static void write_table(const struct writing *w)
     }
 }
 
-bool trajectory_write(struct buffer *out, struct motion motion, const struct output *output,
+bool trajectory_write(struct buffer *out, struct trajectory motion, const struct output *output,
                       struct md_error *error)
 {
     size_t joints = motion.arm->joint_count, width = 1;

@@ -23,7 +23,7 @@ bool output_read(const struct field *root, const struct md_arm *arm, struct outp
 
 const char *output_media_type(const struct output *output);
 
-struct motion {
+struct trajectory {
     const struct md_arm *arm;
     const struct md_curve *curve;
     const struct md_profile *profile;
@@ -31,5 +31,5 @@ struct motion {
 
 /* As JSON it is the member `trajectory`, and otherwise a whole text. Fails if it has too many
  * numbers. */
-bool trajectory_write(struct buffer *out, struct motion motion, const struct output *output,
+bool trajectory_write(struct buffer *out, struct trajectory motion, const struct output *output,
                       struct md_error *error);

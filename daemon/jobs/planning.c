@@ -2,11 +2,11 @@
 
 #include "jobs/job.h"
 #include "store/jobs.h"
+#include "store/lessons.h"
 #include "store/q_tables.h"
 #include "json/write.h"
 
-/* Turns "there is none" from a failure into a fact. */
-static bool is_absent(struct md_error *error)
+bool is_absent(struct md_error *error)
 {
     bool absent = error->status == MD_UNKNOWN;
     error->status = absent ? MD_OK : error->status;
@@ -20,26 +20,28 @@ bool planning_read(struct planning *planning, const char *text, size_t size, str
     struct field root;
     if (!json_parse(text, size, arena, error, &root) || !plan_request_begin(&root, request))
         return false;
-    if (request->arm_name &&
-        !(planning->arm = arms_find(db, arms, request->arm_name, arena, error)))
+    if (request->loaded.name &&
+        !(planning->arm = arms_find(db, arms, request->loaded.name, arena, error)))
         return false;
     if (!plan_request_finish(&root, planning->arm, request))
         return false;
     planning->is_new = !plans_load(db, arms, request->id, 0, arena, &planning->plan, error);
-    return planning->is_new ? is_absent(error) : plans_check_usable(&planning->plan, error);
+    planning->is_updated = !planning->is_new && planning->plan.period != request->output.period;
+    planning->plan.period = request->output.period;
+    return !planning->is_new || is_absent(error);
 }
 
 static bool learn(struct planning *planning, struct md_watcher watcher, struct db *db,
                   struct md_arena *arena, struct md_error *error)
 {
     struct md_learning *learning = &planning->learning;
-    bool stored = q_tables_load(db, planning->request.id, arena, &planning->prior, error);
+    bool stored = q_tables_load(db, planning->request.id, planning->plan.answer.lessons.arm_log,
+                                arena, &planning->prior, error);
     *learning = (struct md_learning){.settings = planning->request.sarsa,
                                      .watcher = watcher,
                                      .prior = stored ? &planning->prior : NULL};
     if (!(stored || is_absent(error)) ||
-        !plan_answer_learn(&planning->plan.answer, planning->plan.ruled_out, learning, arena,
-                           error))
+        !plan_answer_learn(&planning->plan.answer, learning, arena, error))
         return false;
     planning->has_learned = learning->episodes > learning->resumed;
     return true;
@@ -53,45 +55,87 @@ static bool is_same_motion(const struct md_profile *a, const struct md_profile *
     return same;
 }
 
+static bool is_stale(const struct stored_plan *plan)
+{
+    return plan->planned_on != lessons_stamp(&plan->answer.lessons);
+}
+
+/* A motion that comes out as it was keeps its revision. */
+static void number_revision(struct planning *planning, const struct plan_answer *stored)
+{
+    struct stored_plan *plan = &planning->plan;
+    planning->is_revised = plan->answer.solver != stored->solver ||
+                           !is_same_motion(&stored->plan.profile, &plan->answer.plan.profile);
+    planning->is_updated = planning->is_updated || is_stale(plan);
+    plan->planned_on = lessons_stamp(&plan->answer.lessons);
+    plan->answer.revision += planning->is_revised;
+}
+
+bool planning_refresh(struct planning *planning, struct md_arena *arena, struct md_error *error)
+{
+    if (!is_stale(&planning->plan))
+        return true;
+    struct plan_answer stored = planning->plan.answer;
+    if (!plan_answer_solve(&planning->plan.answer, arena, error))
+        return false;
+    number_revision(planning, &stored);
+    return true;
+}
+
+static bool make_first(struct planning *planning, struct db *db, struct md_arena *arena,
+                       struct md_error *error)
+{
+    const struct plan_request *request = &planning->request;
+    struct lessons lessons;
+    if (!lessons_load(db, &request->loaded, NULL, arena, &lessons, error))
+        return false;
+    planning->plan =
+        (struct stored_plan){.planned_on = lessons_stamp(&lessons),
+                             .model = planning->arm ? planning->arm->digest.text : NULL,
+                             .period = request->output.period};
+    return plan_answer_make(request, &lessons, arena, &planning->plan.answer, error);
+}
+
 bool planning_solve(struct planning *planning, enum solver solver, struct md_watcher watcher,
                     struct db *db, struct md_arena *arena, struct md_error *error)
 {
-    struct stored_plan *plan = &planning->plan;
-    if (planning->is_new) {
-        *plan = (struct stored_plan){.model = planning->arm ? planning->arm->digest.text : NULL,
-                                     .period = planning->request.output.period};
-        return plan_answer_make(&planning->request, planning->arm, arena, &plan->answer, error) &&
+    if (planning->is_new)
+        return make_first(planning, db, arena, error) &&
                (solver == SOLVER_REACH || learn(planning, watcher, db, arena, error));
-    }
-    enum solver stored_solver = plan->answer.solver;
-    struct md_profile stored = plan->answer.plan.profile;
-    if (solver == SOLVER_REACH && stored_solver == SOLVER_REACH)
-        return true;
-    if (!plan_answer_solve(&plan->answer, plan->ruled_out, arena, error) ||
+    if (solver == SOLVER_REACH && planning->plan.answer.solver == SOLVER_REACH)
+        return planning_refresh(planning, arena, error);
+    struct plan_answer stored = planning->plan.answer;
+    if (!plan_answer_solve(&planning->plan.answer, arena, error) ||
         (solver == SOLVER_SARSA && !learn(planning, watcher, db, arena, error)))
         return false;
-    planning->is_revised =
-        solver != stored_solver || !is_same_motion(&stored, &plan->answer.plan.profile);
-    plan->answer.revision += planning->is_revised;
+    number_revision(planning, &stored);
     return true;
 }
 
 bool planning_has_news(const struct planning *planning)
 {
     return planning->is_new || planning->is_revised || planning->has_learned ||
-           planning->plan.period != planning->request.output.period;
+           planning->is_updated;
 }
 
 bool planning_store(const struct planning *planning, struct db *db, struct md_arena *scratch,
                     struct md_error *error)
 {
-    const struct plan_request *request = &planning->request;
-    return (planning->is_new ? plans_insert_path(db, &planning->plan, scratch, error)
-                             : plans_set_period(db, request->id, request->output.period, error)) &&
+    const struct stored_plan *plan = &planning->plan;
+    const struct plan_answer *answer = &plan->answer;
+    int64_t newest;
+    if (!plans_find_newest(db, answer->id, scratch, &newest, error))
+        return false;
+    if (newest != plan->newest_revision)
+        return md_fail(error, MD_CONFLICT, "plan %s was changed meanwhile; send the request again",
+                       answer->id);
+    return (planning->is_new ? plans_insert_path(db, plan, scratch, error)
+                             : plans_update(db, plan, error)) &&
            (!(planning->is_new || planning->is_revised) ||
-            plans_insert_revision(db, &planning->plan.answer, scratch, error)) &&
-           (!planning->has_learned || q_tables_put(db, request->id, &planning->learning.table,
-                                                   planning->learning.episodes, scratch, error));
+            plans_insert_revision(db, answer, scratch, error)) &&
+           (!planning->has_learned ||
+            q_tables_put(db, answer->id, &planning->learning.table, answer->lessons.arm_log,
+                         planning->learning.episodes, scratch, error));
 }
 
 /* The result is the plan's document, less its samples. */

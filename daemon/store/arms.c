@@ -1,5 +1,6 @@
 #include "store/arms.h"
 
+#include "store/lessons.h"
 #include "util/clock.h"
 
 void arm_cache_free(struct arm_cache *cache)
@@ -81,7 +82,8 @@ bool arms_put(struct db *db, const char *name, const struct arm_doc *doc, const 
 bool arms_delete(struct db *db, const char *name, struct md_error *error)
 {
     return db_run(db, SQL("DELETE FROM arms WHERE name = ?", db_text(name)), error) &&
-           (db_changes(db) || fail_unknown(name, error)) && arms_sweep(db, error);
+           (db_changes(db) || fail_unknown(name, error)) && lessons_delete_arm(db, name, error) &&
+           arms_sweep(db, error);
 }
 
 bool arms_sweep(struct db *db, struct md_error *error)

@@ -1,5 +1,7 @@
 #include "store/blob.h"
 
+#include "base/dense.h"
+
 #include <string.h>
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "blobs are little-endian");
@@ -33,6 +35,13 @@ static uint64_t checksum(const struct header *header, size_t size)
     return sum;
 }
 
+void blob_seal(void *blob, size_t size)
+{
+    struct header *header = blob;
+    header->format = FORMAT;
+    header->check = checksum(header, size);
+}
+
 static bool pack(const struct part parts[MOST_PARTS], struct md_arena *arena, struct cell *cell,
                  struct md_error *error)
 {
@@ -47,19 +56,17 @@ static bool pack(const struct part parts[MOST_PARTS], struct md_arena *arena, st
         header->sizes[i] = parts[i].size;
         at = parts[i].size ? mempcpy(at, parts[i].bytes, parts[i].size) : at;
     }
-    header->format = FORMAT;
-    header->check = checksum(header, size);
+    blob_seal(header, size);
     *cell = db_blob(header, size);
     return true;
 }
 
 static bool sound(bool condition, const char *what, struct md_error *error)
 {
-    return condition ||
-           md_fail(error, MD_INTERNAL,
-                   "a stored %s is damaged, or in a newer format; delete the plan, and "
-                   "send it again",
-                   what);
+    return condition || md_fail(error, MD_INTERNAL,
+                                "a stored %s is damaged, or in a newer format; delete the plan or "
+                                "reset the arm's learning",
+                                what);
 }
 
 static bool unpack(const struct cell *cell, struct part parts[MOST_PARTS])
@@ -147,8 +154,10 @@ bool torque_log_pack(const struct md_torque_log *log, size_t joint_count, struct
                      struct cell *cell, struct md_error *error)
 {
     size_t size = log->count * sizeof(double);
-    const struct part parts[MOST_PARTS] = {{(void *)log->time, size},
-                                           {(void *)log->torque, size * joint_count}};
+    const struct part parts[MOST_PARTS] = {
+        {(void *)log->time, size},
+        {(void *)log->torque, size * joint_count},
+        {(void *)log->position, log->position ? size * joint_count : 0}};
     return pack(parts, arena, cell, error);
 }
 
@@ -156,10 +165,13 @@ bool torque_log_unpack(const struct cell *cell, size_t joint_count, struct md_to
                        struct md_error *error)
 {
     struct part parts[MOST_PARTS];
-    if (!sound(unpack(cell, parts) && parts[1].size == parts[0].size * joint_count, "torque log",
-               error))
+    if (!sound(unpack(cell, parts) && parts[0].size >= sizeof(double) &&
+                   parts[1].size == parts[0].size * joint_count &&
+                   (!parts[2].size || parts[2].size == parts[1].size),
+               "torque log", error))
         return false;
-    *log = (struct md_torque_log){parts[0].size / sizeof(double), parts[0].bytes, parts[1].bytes};
+    *log = (struct md_torque_log){parts[0].size / sizeof(double), parts[0].bytes, parts[1].bytes,
+                                  parts[2].size ? parts[2].bytes : NULL};
     return true;
 }
 
@@ -167,6 +179,7 @@ bool q_table_pack(const struct md_q_table *table, struct md_arena *arena, struct
                   struct md_error *error)
 {
     const struct part parts[MOST_PARTS] = {
+        {table->spacing, (table->stages + 1) * sizeof(double)},
         {table->entries, table->entry_count * sizeof *table->entries},
         {table->dead_ends, table->dead_count * sizeof *table->dead_ends}};
     return pack(parts, arena, cell, error);
@@ -175,11 +188,74 @@ bool q_table_pack(const struct md_q_table *table, struct md_arena *arena, struct
 bool q_table_unpack(const struct cell *cell, struct md_q_table *table, struct md_error *error)
 {
     struct part parts[MOST_PARTS];
-    if (!sound(unpack(cell, parts), "Q-table", error))
+    if (!sound(unpack(cell, parts) && parts[0].size == (table->stages + 1) * sizeof(double),
+               "Q-table", error))
         return false;
-    table->entries = parts[0].bytes;
-    table->entry_count = parts[0].size / sizeof *table->entries;
-    table->dead_ends = parts[1].bytes;
-    table->dead_count = parts[1].size / sizeof *table->dead_ends;
+    table->spacing = parts[0].bytes;
+    table->entries = parts[1].bytes;
+    table->entry_count = parts[1].size / sizeof *table->entries;
+    table->dead_ends = parts[2].bytes;
+    table->dead_count = parts[2].size / sizeof *table->dead_ends;
     return true;
+}
+
+static void belief_parts(const struct md_belief *belief, const struct md_arm *model,
+                         struct part parts[MOST_PARTS])
+{
+    size_t size = md_parameter_count(model);
+    parts[0] = (struct part){belief->mean, size * sizeof(double)};
+    parts[1] = (struct part){belief->covariance, md_packed(size) * sizeof(double)};
+    parts[2] = (struct part){belief->misfit, model->joint_count * sizeof(double)};
+}
+
+bool belief_pack(const struct md_belief *belief, const struct md_arm *model, struct md_arena *arena,
+                 struct cell *cell, struct md_error *error)
+{
+    struct part parts[MOST_PARTS] = {0};
+    belief_parts(belief, model, parts);
+    return pack(parts, arena, cell, error);
+}
+
+bool belief_unpack(const struct cell *cell, const struct md_arm *model, struct md_belief *belief,
+                   struct md_error *error)
+{
+    struct part parts[MOST_PARTS], wanted[MOST_PARTS] = {0};
+    belief_parts(&(struct md_belief){0}, model, wanted);
+    bool whole = unpack(cell, parts);
+    for (int i = 0; whole && i < MOST_PARTS; i++)
+        whole = parts[i].size == wanted[i].size;
+    if (!sound(whole, "belief", error))
+        return false;
+    *belief = (struct md_belief){parts[0].bytes, parts[1].bytes, parts[2].bytes};
+    return true;
+}
+
+static bool memory_size(const struct md_arm *model, struct md_arena *scratch, size_t *size,
+                        struct md_error *error)
+{
+    struct md_rows rows;
+    bool found = md_rows_of(model, scratch, &rows, error);
+    *size = md_memory_start(&rows, model->joint_count) * sizeof(double);
+    return found;
+}
+
+bool memory_pack(struct md_path_memory memory, const struct md_arm *model, struct md_arena *arena,
+                 struct cell *cell, struct md_error *error)
+{
+    struct part parts[MOST_PARTS] = {{memory.factors, 0}};
+    *cell = db_text(NULL);
+    return !memory.factors ||
+           (memory_size(model, arena, &parts[0].size, error) && pack(parts, arena, cell, error));
+}
+
+bool memory_unpack(const struct cell *cell, const struct md_arm *model, struct md_arena *scratch,
+                   struct md_path_memory *memory, struct md_error *error)
+{
+    struct part parts[MOST_PARTS] = {0};
+    size_t size;
+    bool read = cell->type == SQLITE_NULL ||
+                (memory_size(model, scratch, &size, error) &&
+                 sound(unpack(cell, parts) && parts[0].size == size, "residual", error));
+    memory->factors = parts[0].bytes;
+    return read;
 }

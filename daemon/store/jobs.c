@@ -54,8 +54,8 @@ bool jobs_delete(struct db *db, int64_t id, struct md_error *error)
     return db_run(db, SQL("DELETE FROM jobs WHERE id = ?", db_integer(id)), error);
 }
 
-static bool add_job(struct db *db, const char *kind, struct md_arena *scratch, int64_t *id,
-                    struct md_error *error)
+bool jobs_add(struct db *db, const char *kind, struct md_arena *scratch, int64_t *id,
+              struct md_error *error)
 {
     const struct cell *row;
     if (!db_find(db,
@@ -72,7 +72,7 @@ static bool add_job(struct db *db, const char *kind, struct md_arena *scratch, i
 bool jobs_add_request(struct db *db, const char *kind, const char *document,
                       struct md_arena *scratch, int64_t *id, struct md_error *error)
 {
-    return add_job(db, kind, scratch, id, error) &&
+    return jobs_add(db, kind, scratch, id, error) &&
            db_run(db,
                   SQL("INSERT INTO job_requests VALUES (?, ?)", db_integer(*id), db_text(document)),
                   error);
@@ -87,46 +87,4 @@ const struct cell *jobs_find_request(struct db *db, int64_t id, struct md_arena 
         !row)
         md_error_set(error, MD_UNKNOWN, "its request was deleted");
     return row;
-}
-
-bool jobs_add_feedback(struct db *db, const struct stored_log *log, struct md_arena *scratch,
-                       int64_t *id, struct md_error *error)
-{
-    const struct cell *earlier;
-    if (!db_find(db,
-                 SQL("SELECT (SELECT job FROM torque_logs JOIN jobs ON jobs.id = job WHERE plan = "
-                     "?1 AND "
-                     "revision = ?2 AND digest = ?3 AND state NOT IN ('failed', 'cancelled')) "
-                     "FROM plan_revisions WHERE plan = ?1 AND revision = ?2",
-                     db_text(log->plan), db_integer(log->revision), db_text(log->digest)),
-                 scratch, &earlier, error))
-        return false;
-    if (!earlier)
-        return md_fail(error, MD_UNKNOWN, "plan %s was deleted meanwhile", log->plan);
-    *id = earlier->integer;
-    if (*id)
-        return true;
-    if (!add_job(db, "feedback", scratch, id, error))
-        return false;
-    return db_run(db,
-                  SQL("INSERT INTO torque_logs VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-                      db_text(log->plan), db_integer(log->revision), db_integer(*id),
-                      db_real(unix_time()), db_integer(log->samples), db_text(log->digest),
-                      log->blob),
-                  error);
-}
-
-bool jobs_find_log(struct db *db, int64_t id, struct md_arena *arena, struct stored_log *log,
-                   struct md_error *error)
-{
-    const struct cell *row;
-    if (!db_find(db,
-                 SQL("SELECT plan, revision, samples, digest, log FROM torque_logs WHERE job = ?",
-                     db_integer(id)),
-                 arena, &row, error))
-        return false;
-    if (!row)
-        return md_fail(error, MD_UNKNOWN, "its log was deleted");
-    *log = (struct stored_log){row[0].text, row[1].integer, row[2].integer, row[3].text, row[4]};
-    return true;
 }

@@ -1,4 +1,4 @@
-/* Stored jobs, and the torque logs that feedback jobs work on. */
+/* Stored jobs. */
 #pragma once
 
 #include "store/db.h"
@@ -24,22 +24,12 @@ bool jobs_end(struct db *db, int64_t id, const char *state, const char *result, 
 
 bool jobs_delete(struct db *db, int64_t id, struct md_error *error);
 
+/* Queues a job. Fails as MD_BUSY if too many of its kind are waiting. */
+bool jobs_add(struct db *db, const char *kind, struct md_arena *scratch, int64_t *id,
+              struct md_error *error);
+
 /* Queues a job whose work is a document. That is kept until the job ends. */
 bool jobs_add_request(struct db *db, const char *kind, const char *document,
                       struct md_arena *scratch, int64_t *id, struct md_error *error);
 const struct cell *jobs_find_request(struct db *db, int64_t id, struct md_arena *arena,
                                      struct md_error *error);
-
-struct stored_log {
-    const char *plan;
-    int64_t revision, samples;
-    const char *digest;
-    struct cell blob;
-};
-
-/* Stores the log and queues its job. The same log, sent again, gives the same job. */
-bool jobs_add_feedback(struct db *db, const struct stored_log *log, struct md_arena *scratch,
-                       int64_t *id, struct md_error *error);
-
-bool jobs_find_log(struct db *db, int64_t id, struct md_arena *arena, struct stored_log *log,
-                   struct md_error *error);

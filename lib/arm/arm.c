@@ -211,23 +211,6 @@ static void constrain_driver(struct md_joint *driver, const struct md_urdf_joint
     driver->coulomb += gain * joint->friction;
 }
 
-static void add_mass(struct md_body *body, const struct md_urdf_link *link, struct md_frame frame)
-{
-    struct md_frame centre = md_frame_compose(frame, link->centre);
-    struct md_mat3 inertia = md_mat3_multiply(md_mat3_multiply(centre.rotation, link->inertia),
-                                              md_mat3_transpose(centre.rotation));
-    const double *c = centre.position;
-    double squared = c[0] * c[0] + c[1] * c[1] + c[2] * c[2];
-    body->mass += link->mass;
-    for (int row = 0; row < 3; row++) {
-        body->first_moment[row] += link->mass * c[row];
-        for (int column = 0; column < 3; column++) /* parallel axes */
-            body->inertia.m[row][column] +=
-                inertia.m[row][column] +
-                link->mass * ((row == column) * squared - c[row] * c[column]);
-    }
-}
-
 /* Places the child link: in a new body if the joint moves, and otherwise in its parent's body. */
 static bool place_child(struct builder *b, int index)
 {
@@ -270,19 +253,31 @@ static void find_tool(const struct builder *b)
 {
     struct md_arm *arm = b->arm;
     double farthest = 0;
-    arm->tool_body = NONE;
     for (size_t i = 0; i < b->urdf->joint_count; i++) {
         const struct joint_node *joint = &b->joints[b->order[i]];
-        const struct link_node *link = &b->links[joint->child];
+        const struct md_link *link = &arm->links[joint->child];
         const double *p = link->frame.position;
         double distance = hypot(p[0], hypot(p[1], p[2]));
-        if (joint->column == (int)arm->joint_count - 1)
-            arm->tool_body = link->body;
-        if (arm->tool_body != NONE && link->body == arm->tool_body && distance >= farthest) {
-            arm->tool = link->frame;
+        if (joint->column == (int)arm->joint_count - 1 ||
+            (arm->tool && link->body == arm->tool->body && distance >= farthest)) {
+            arm->tool = link;
             farthest = distance;
         }
     }
+}
+
+static bool keep_links(const struct builder *b, struct md_arena *arena)
+{
+    struct md_link *links = MD_NEW(arena, struct md_link, b->urdf->link_count);
+    bool kept = links;
+    for (size_t i = 0; kept && i < b->urdf->link_count; i++) {
+        links[i] = (struct md_link){md_arena_text(arena, b->urdf->links[i].name), b->links[i].body,
+                                    b->links[i].frame};
+        kept = links[i].name;
+    }
+    b->arm->links = links;
+    b->arm->link_count = b->urdf->link_count;
+    return kept || md_fail_memory(b->error);
 }
 
 static bool build(struct builder *b, const char *const *names, size_t name_count,
@@ -297,7 +292,9 @@ static bool build(struct builder *b, const char *const *names, size_t name_count
             return false;
     for (size_t i = 0; i < b->urdf->link_count; i++)
         if (b->links[i].body != NONE)
-            add_mass(&b->bodies[b->links[i].body], &b->urdf->links[i], b->links[i].frame);
+            md_body_add_mass(&b->bodies[b->links[i].body], &b->urdf->links[i], b->links[i].frame);
+    if (!keep_links(b, arena))
+        return false;
     find_tool(b);
     b->arm->bodies = md_arena_copy(arena, b->bodies, b->arm->body_count * sizeof *b->bodies);
     return b->arm->bodies || md_fail_memory(b->error);
@@ -314,7 +311,7 @@ bool md_arm_from_urdf(const struct md_urdf *urdf, const char *const *names, size
                               .bodies = MD_NEW(&scratch, struct md_body, MD_MAX_BODIES),
                               .arm = arm,
                               .error = error};
-    *arm = (struct md_arm){0};
+    *arm = (struct md_arm){.gravity = {0, 0, -9.81}};
     bool built = builder.links && builder.joints && builder.order && builder.bodies
                      ? build(&builder, names, name_count, arena)
                      : md_fail_memory(error);

@@ -3,7 +3,13 @@
 
 #include "arm/urdf.h"
 
-enum { MD_MAX_JOINTS = 32, MD_MAX_BODIES = 64 };
+enum { MD_MAX_JOINTS = 32, MD_MAX_BODIES = 64, MD_MAX_CURVE_POINTS = 8 };
+
+/* A motor's greatest torque at each speed: level up to the first point, and straight between. */
+struct md_torque_curve {
+    size_t count;                                                   /* 0 if there is none */
+    double speed[MD_MAX_CURVE_POINTS], torque[MD_MAX_CURVE_POINTS]; /* rising, and never rising */
+};
 
 /* Units are rad and N m, or m and N for a prismatic joint. */
 struct md_joint {
@@ -12,6 +18,9 @@ struct md_joint {
     double lower, upper;                   /* infinite if there is none */
     double velocity, acceleration, torque; /* the same in both directions; 0 if there is none */
     double viscous, coulomb;               /* friction: torque per unit of speed, and torque */
+    double rotor;                          /* the drive's inertia, as the joint feels it */
+    double offset;                /* a torque that is always there, as a sensor's bias is */
+    struct md_torque_curve curve; /* lowers `torque`; it reaches at least to `velocity` */
 };
 
 /* Every link that moves as one. It turns about, or slides along, the z axis of its frame. */
@@ -26,13 +35,23 @@ struct md_body {
     struct md_mat3 inertia; /* about the frame's origin, kg m^2 */
 };
 
+/* A link of the URDF, or a row of the table. */
+struct md_link {
+    const char *name;
+    int body;              /* or -1 for the base */
+    struct md_frame frame; /* in its body */
+};
+
 /* Plain data: a copy may be given other limits. With no bodies, it has no dynamics. */
 struct md_arm {
     size_t joint_count, body_count;
     struct md_joint joints[MD_MAX_JOINTS];
     const struct md_body *bodies;
-    int tool_body;        /* the last joint's */
-    struct md_frame tool; /* in it: the farthest link that is fixed to it */
+    size_t link_count;
+    const struct md_link *links;
+    const struct md_link *tool; /* among them: the farthest that is fixed to the last joint */
+    double gravity[3];          /* m/s^2, in the root link */
+    bool guessed;               /* the masses are only a start for learning, and may be missing */
 };
 
 /*
@@ -42,6 +61,23 @@ struct md_arm {
  */
 bool md_arm_from_urdf(const struct md_urdf *urdf, const char *const *names, size_t name_count,
                       struct md_arena *arena, struct md_arm *arm, struct md_error *error);
+
+/* Or NULL. */
+const struct md_link *md_arm_find_link(const struct md_arm *arm, const char *name);
+
+/* `frame` places the link in the body. */
+void md_body_add_mass(struct md_body *body, const struct md_urdf_link *link, struct md_frame frame);
+
+/* Fixes more mass, which is given in the link's frame, to a link. The new bodies live in `arena`.
+ */
+bool md_arm_add_mass(struct md_arm *arm, const struct md_link *link,
+                     const struct md_urdf_link *mass, struct md_arena *arena,
+                     struct md_error *error);
+
+bool md_arm_has_mass(const struct md_arm *arm);
+
+/* At a speed, which is not negative. */
+double md_torque_limit(const struct md_joint *joint, double speed);
 
 /* Fails unless the limits bound every motion: each joint's speed, and its acceleration. */
 bool md_arm_check_limits(const struct md_arm *arm, struct md_error *error);
@@ -55,6 +91,14 @@ static inline bool md_arm_limits_acceleration(const struct md_arm *arm)
 static inline bool md_arm_limits_torque(const struct md_arm *arm)
 {
     return arm->joints[0].torque > 0;
+}
+
+static inline bool md_arm_has_curves(const struct md_arm *arm)
+{
+    for (size_t j = 0; j < arm->joint_count; j++)
+        if (arm->joints[j].curve.count)
+            return true;
+    return false;
 }
 
 /* Rounding may carry a position that lies on a limit a little past it. */

@@ -9,13 +9,13 @@ static void add_link(struct md_urdf *urdf, char (*names)[NAME_SIZE], struct md_u
 {
     size_t index = urdf->link_count++;
     snprintf(names[index], NAME_SIZE, "(frame %zu)", index);
-    link.name = names[index];
+    link.name = link.name ? link.name : names[index];
     urdf->links[index] = link;
     if (index == 0)
         return;
     joint.name = joint.name ? joint.name : names[index];
-    joint.parent = names[index - 1];
-    joint.child = names[index];
+    joint.parent = urdf->links[index - 1].name;
+    joint.child = link.name;
     joint.axis[2] = joint.multiplier = 1;
     urdf->joints[urdf->joint_count++] = joint;
 }
@@ -37,8 +37,10 @@ bool md_dh_describe(const struct md_dh_row *rows, size_t count, bool modified,
                                       .type = row->type,
                                       .origin =
                                           modified ? md_frame_compose(along_x, along_z) : along_z};
+        struct md_urdf_link link = row->link;
+        link.name = row->name;
         add_link(urdf, names, massless, joint);
-        add_link(urdf, names, row->link,
+        add_link(urdf, names, link,
                  (struct md_urdf_joint){.origin = modified ? md_frame_identity : along_x});
     }
     return true;

@@ -15,7 +15,8 @@ struct md_dh_row {
 /*
  * A standard row is Rz(theta) Tz(d) Tx(a) Rx(alpha), and a modified (Craig's) one is
  * Rx(alpha) Tx(a) Rz(theta) Tz(d). This writes the table as the links and joints of a URDF with no
- * limits, for md_arm_from_urdf. The tool is the last row's frame.
+ * limits, for md_arm_from_urdf. Each row's frame is a link with the row's name, and the last is the
+ * tool.
  */
 bool md_dh_describe(const struct md_dh_row *rows, size_t count, bool modified,
                     struct md_arena *arena, struct md_urdf *urdf, struct md_error *error);

@@ -11,8 +11,8 @@ struct md_frame md_joint_motion(bool prismatic, double value)
 
 struct md_frame md_tool_frame(const struct md_arm *arm, const double *q)
 {
-    struct md_frame frame = arm->tool;
-    for (int i = arm->tool_body; i >= 0; i = arm->bodies[i].parent) {
+    struct md_frame frame = arm->tool->frame;
+    for (int i = arm->tool->body; i >= 0; i = arm->bodies[i].parent) {
         const struct md_body *body = &arm->bodies[i];
         double value = body->multiplier * q[body->joint] + body->offset;
         frame = md_frame_compose(body->origin,

@@ -1,14 +1,29 @@
-/* Whether an arm's limits are enough to plan with. */
+/* An arm's limits, and whether they are enough to plan with. */
 #include "arm/arm.h"
+
+#include "base/scalar.h"
+
+double md_torque_limit(const struct md_joint *joint, double speed)
+{
+    const struct md_torque_curve *curve = &joint->curve;
+    if (!curve->count)
+        return joint->torque;
+    size_t i = md_find_interval(curve->speed, curve->count, speed);
+    double torque = curve->torque[i];
+    if (i + 1 < curve->count && speed > curve->speed[i])
+        torque += (curve->torque[i + 1] - torque) * (speed - curve->speed[i]) /
+                  (curve->speed[i + 1] - curve->speed[i]);
+    return md_min(torque, joint->torque);
+}
 
 static bool moves_mass(const struct md_arm *arm, size_t joint)
 {
     for (size_t i = 0; i < arm->body_count; i++)
-        if (arm->bodies[i].mass > 0)
+        if (arm->bodies[i].mass != 0)
             for (int body = (int)i; body >= 0; body = arm->bodies[body].parent)
                 if (arm->bodies[body].joint == joint)
                     return true;
-    return false;
+    return arm->joints[joint].rotor > 0;
 }
 
 bool md_arm_check_limits(const struct md_arm *arm, struct md_error *error)
@@ -42,10 +57,10 @@ bool md_arm_check_limits(const struct md_arm *arm, struct md_error *error)
                            "limits.acceleration, or add <inertial> elements to the URDF",
                            joint->name);
     }
-    if (torque && !moves_mass(arm, 0))
+    if (torque && !arm->guessed && !moves_mass(arm, 0))
         return md_fail(error, MD_IMPOSSIBLE,
                        "joint %s moves no mass, so its torque cannot be held to a limit; add "
-                       "<inertial> elements to the URDF, or set dynamics to \"none\"",
+                       "<inertial> elements to the URDF, or set dynamics to \"learn\" or \"none\"",
                        arm->joints[0].name);
     return true;
 }

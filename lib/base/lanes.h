@@ -51,6 +51,11 @@ MD_INLINE md_lanes md_lanes_sqrt(md_lanes a)
                       __builtin_sqrt(a[3])};
 }
 
+MD_INLINE double md_lanes_sum(md_lanes a)
+{
+    return (a[0] + a[1]) + (a[2] + a[3]);
+}
+
 MD_INLINE int md_any(md_mask condition)
 {
     return (condition[0] | condition[1] | condition[2] | condition[3]) != 0;

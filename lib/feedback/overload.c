@@ -1,10 +1,10 @@
 #include "feedback/overload.h"
 
-#include "base/scalar.h"
+#include "path/fit.h"
+#include "timing/sample.h"
 #include "timing/statics.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static const double clock_doubt = 0.03;   /* s by which a log may lead or lag its motion */
 static const double most_noise = 0.02;    /* of the limit: a rougher log is not all noise */
@@ -18,8 +18,9 @@ enum { AVERAGED = 9 };               /* samples, whose mean shows a slight but l
 struct reading {
     const struct md_problem *problem;
     const struct md_profile *profile;
-    const struct md_torque_log *log;
-    double noise[MD_MAX_JOINTS]; /* standard deviation */
+    const struct md_torque_log *log; /* with times from the start of the motion */
+    double *limits;                  /* [count][joint_count] */
+    double noise[MD_MAX_JOINTS];     /* standard deviation */
 };
 
 static double measured(const struct reading *reading, size_t sample, size_t joint)
@@ -27,24 +28,38 @@ static double measured(const struct reading *reading, size_t sample, size_t join
     return reading->log->torque[sample * reading->problem->arm->joint_count + joint];
 }
 
-/* From the median second difference, which smooth motion and rare steps barely touch. */
-static double estimate_noise(const struct reading *reading, size_t joint, double *scratch)
+static double limit_at(const struct reading *reading, size_t sample, size_t joint)
 {
-    size_t count = 0;
-    for (size_t i = 2; i < reading->log->count; i++)
-        scratch[count++] = fabs(measured(reading, i, joint) - 2 * measured(reading, i - 1, joint) +
-                                measured(reading, i - 2, joint));
-    if (count < AVERAGED)
-        return 0;
-    qsort(scratch, count, sizeof *scratch, md_compare_doubles);
-    double median_per_deviation = 0.6745 * sqrt(6);
-    return md_min(scratch[count / 2] / median_per_deviation,
-                  most_noise * reading->problem->arm->joints[joint].torque);
+    return reading->limits[sample * reading->problem->arm->joint_count + joint];
+}
+
+/* A limit may fall with the speed, which the plan gives, or else the positions. */
+static void find_limits(const struct reading *reading)
+{
+    const struct md_arm *arm = reading->problem->arm;
+    const struct md_torque_log *log = reading->log;
+    struct md_sampler sampler = {.curve = reading->problem->curve, .profile = reading->profile};
+    for (size_t i = 0, joints = arm->joint_count; i < log->count; i++) {
+        size_t from = i < AVERAGED ? 0 : i - AVERAGED,
+               to = i + AVERAGED < log->count ? i + AVERAGED : i;
+        struct md_sample sample;
+        if (sampler.curve)
+            md_sample_at(&sampler, md_max(log->time[i], 0), &sample);
+        for (size_t j = 0; j < joints; j++) {
+            double velocity = sampler.curve
+                                  ? sample.velocity[j]
+                                  : md_joint_step(&arm->joints[j], log->position[from * joints + j],
+                                                  log->position[to * joints + j]) /
+                                        (log->time[to] - log->time[from]);
+            reading->limits[i * joints + j] =
+                md_torque_limit(&arm->joints[j], md_min(fabs(velocity), arm->joints[j].velocity));
+        }
+    }
 }
 
 static bool is_overloaded(const struct reading *reading, size_t sample, size_t joint)
 {
-    double limit = reading->problem->arm->joints[joint].torque, sum = 0;
+    double limit = limit_at(reading, sample, joint), sum = 0;
     double allowance = noise_multiple * reading->noise[joint];
     double size = fabs(measured(reading, sample, joint));
     if (size > limit + allowance)
@@ -68,13 +83,13 @@ static double cut_for(const struct reading *reading, size_t sample)
     for (size_t j = 0; j < arm->joint_count; j++) {
         if (!is_overloaded(reading, sample, j))
             continue;
-        if (cut == 1) {
+        if (cut == 1 && reading->problem->curve) {
             size_t stage =
                 md_find_interval(profile->time, profile->stages, reading->log->time[sample]);
             md_holding_torque(arm, reading->problem->curve, profile->s[stage], gravity);
         }
         double torque = measured(reading, sample, j), held = torque > 0 ? gravity[j] : -gravity[j];
-        double share = (aimed_share * arm->joints[j].torque - held) / (fabs(torque) - held);
+        double share = (aimed_share * limit_at(reading, sample, j) - held) / (fabs(torque) - held);
         cut = md_min(cut, fabs(torque) > held ? md_clamp(share, deepest_cut, gentlest_cut)
                                               : deepest_cut);
     }
@@ -141,23 +156,38 @@ static void add_spans(const struct md_profile *profile, const double *cuts,
                                  cuts[i + 1] * profile->x[i + 1]};
 }
 
+static void find_peaks(const struct reading *reading, size_t j, struct md_overloads *overloads)
+{
+    overloads->margin[j] = INFINITY;
+    for (size_t i = 0; i < reading->log->count; i++) {
+        double size = fabs(measured(reading, i, j)), limit = limit_at(reading, i, j);
+        overloads->peak[j] = md_max(overloads->peak[j], size / limit);
+        overloads->margin[j] = md_min(overloads->margin[j], limit - size);
+    }
+}
+
 bool md_find_overloads(const struct md_problem *problem, const struct md_profile *profile,
-                       const struct md_torque_log *log, struct md_arena *arena,
+                       const struct md_torque_log *log, double delay, struct md_arena *arena,
                        struct md_overloads *overloads, struct md_error *error)
 {
-    struct reading reading = {problem, profile, log, {0}};
+    const struct md_arm *arm = problem->arm;
+    double *time = MD_NEW(arena, double, log->count),
+           *cuts = MD_NEW(arena, double, profile->stages + 1);
+    struct md_torque_log aligned = {log->count, time, log->torque, log->position};
+    struct reading reading = {
+        problem, profile, &aligned, MD_NEW(arena, double, log->count * arm->joint_count), {0}};
     *overloads =
         (struct md_overloads){.ruled_out.spans = MD_NEW(arena, struct md_span, profile->stages)};
-    double *scratch = MD_NEW(arena, double, log->count);
-    double *cuts = MD_NEW(arena, double, profile->stages + 1);
-    if (!overloads->ruled_out.spans || !scratch || !cuts)
+    if (!overloads->ruled_out.spans || !time || !cuts || !reading.limits)
         return md_fail_memory(error);
-    for (size_t j = 0; j < problem->arm->joint_count; j++) {
-        reading.noise[j] = estimate_noise(&reading, j, scratch);
-        for (size_t i = 0; i < log->count; i++)
-            overloads->peak[j] = md_max(overloads->peak[j], fabs(measured(&reading, i, j)) /
-                                                                problem->arm->joints[j].torque);
-    }
+    for (size_t j = 0; j < arm->joint_count; j++)
+        reading.noise[j] =
+            md_min(md_log_noise(log, arm, j, time), most_noise * arm->joints[j].torque);
+    for (size_t i = 0; i < log->count; i++)
+        time[i] = log->time[i] - delay;
+    find_limits(&reading);
+    for (size_t j = 0; j < arm->joint_count; j++)
+        find_peaks(&reading, j, overloads);
     overloads->samples = mark_nodes(&reading, cuts);
     level_stretches(profile, cuts);
     ease_edges(profile, cuts);

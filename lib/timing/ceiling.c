@@ -4,6 +4,30 @@
 
 #include <math.h>
 
+bool md_ceiling_chord(const struct md_ceiling *ceiling, double from, double to, size_t *cursor,
+                      struct md_span *chord)
+{
+    md_ceiling_at(ceiling, from, cursor);
+    size_t end = *cursor;
+    while (end < ceiling->count && ceiling->spans[end].from < to)
+        end++;
+    if (end == *cursor)
+        return false;
+    *chord = (struct md_span){from, to, md_span_height(&ceiling->spans[*cursor], from),
+                              md_span_height(&ceiling->spans[end - 1], to)};
+    double share = 1;
+    for (const struct md_span *span = &ceiling->spans[*cursor]; span < &ceiling->spans[end];
+         span++) {
+        if (span->from > from)
+            share = md_min(span->x_from / md_span_height(chord, span->from), share);
+        if (span->to < to)
+            share = md_min(span->x_to / md_span_height(chord, span->to), share);
+    }
+    chord->x_from *= share;
+    chord->x_to *= share;
+    return true;
+}
+
 /* Ends `piece` where the ceiling next changes, and returns the span over it, or NULL. */
 static const struct md_span *cut_at_next_edge(const struct md_ceiling *ceiling, size_t *cursor,
                                               struct md_span *piece)

@@ -32,6 +32,13 @@ static inline const struct md_span *md_ceiling_at(const struct md_ceiling *ceili
                                                                          : NULL;
 }
 
+/*
+ * A straight line from `from` to `to` that lies under the ceiling. False if nothing is ruled out
+ * between them. `from` never falls; `cursor` keeps the place between calls.
+ */
+bool md_ceiling_chord(const struct md_ceiling *ceiling, double from, double to, size_t *cursor,
+                      struct md_span *chord);
+
 /* Rules out what either of the two does. `merged` lives in `arena`. */
 bool md_ceiling_merge(const struct md_ceiling *a, const struct md_ceiling *b,
                       struct md_arena *arena, struct md_ceiling *merged, struct md_error *error);

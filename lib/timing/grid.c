@@ -13,7 +13,7 @@ static const double most_travel = 0.1;       /* rad or m, where there is torque 
 static const double least_s = 1e-13; /* below this, rounding decides a stage's length */
 static const double most_parts = 256;
 
-static double first_parts(const struct md_problem *problem, size_t piece, double length)
+static double first_parts(const struct md_problem *problem, size_t piece)
 {
     const struct md_curve *curve = problem->curve;
     double whole = curve->breaks[piece + 1] - curve->breaks[piece], slope = 0, bend = 0, twist = 0;
@@ -32,39 +32,26 @@ static double first_parts(const struct md_problem *problem, size_t piece, double
         per_s = md_max(per_s, slope / most_travel);
     if (curve->stops[piece] && curve->stops[piece + 1])
         per_s = md_max(per_s, 3.5 / whole); /* room to speed up, cruise and brake */
-    return per_s * length;
-}
-
-/* The next edge of a span that is clearly beyond `s`. */
-static double next_edge(const struct md_ceiling *ceiling, double s, size_t *cursor)
-{
-    const struct md_span *span = md_ceiling_at(ceiling, s + least_s, cursor);
-    return span ? span->to : *cursor < ceiling->count ? ceiling->spans[*cursor].from : INFINITY;
+    return per_s * whole;
 }
 
 bool md_grid_first(const struct md_problem *problem, size_t most_stages, struct md_arena *arena,
                    struct md_profile *grid, struct md_error *error)
 {
     const struct md_curve *curve = problem->curve;
-    size_t room = curve->piece_count + 2 * problem->ceiling.count, cursor = 0, count = 0;
-    struct md_profile edges;
-    double *parts = MD_NEW(arena, double, room);
-    if (!md_profile_allocate(&edges, room, arena, error) || !parts)
-        return md_fail_memory(error);
-    for (size_t piece = 0; piece < curve->piece_count; piece++)
-        for (double s = curve->breaks[piece], end = curve->breaks[piece + 1]; s < end; count++) {
-            double edge = next_edge(&problem->ceiling, s, &cursor);
-            edges.s[count + 1] = edge < end - least_s ? edge : end;
-            parts[count] = first_parts(problem, piece, edges.s[count + 1] - s);
-            s = edges.s[count + 1];
-        }
-    edges.stages = count;
+    size_t count = curve->piece_count;
     if (2 * count > most_stages)
         return md_fail(error, MD_TOO_LARGE,
                        "the path has %zu pieces, and at most %zu fit for this many joints and "
                        "limits; send fewer waypoints",
                        count, most_stages / 2);
-    return md_grid_split(&edges, parts, most_stages, arena, grid, error);
+    struct md_profile pieces = {count, curve->breaks, MD_NEW(arena, double, count + 1), NULL};
+    double *parts = MD_NEW(arena, double, count);
+    if (!pieces.x || !parts)
+        return md_fail_memory(error);
+    for (size_t piece = 0; piece < count; piece++)
+        parts[piece] = first_parts(problem, piece);
+    return md_grid_split(&pieces, parts, most_stages, arena, grid, error);
 }
 
 /* Makes the parts whole numbers whose sum is within bounds, and returns that sum. */
@@ -117,7 +104,7 @@ bool md_grid_of_size(const struct md_problem *problem, size_t stages, struct md_
         return error->status == MD_TOO_LARGE &&
                md_fail(error, MD_IMPOSSIBLE,
                        "%zu stages are too few for this path; give at least %zu", stages,
-                       2 * (problem->curve->piece_count + 2 * problem->ceiling.count));
+                       2 * problem->curve->piece_count);
     double *parts = MD_NEW(arena, double, first.stages);
     if (!parts)
         return md_fail_memory(error);

@@ -5,19 +5,15 @@
 
 #include <math.h>
 
-bool md_lattice_build(const struct md_plane *plane, uint32_t levels, struct md_arena *arena,
-                      struct md_lattice *lattice, struct md_error *error)
+void md_lattice_space(struct md_lattice *lattice)
 {
-    *lattice = (struct md_lattice){plane, levels, MD_NEW(arena, double, plane->stages + 1)};
-    if (!lattice->spacing)
-        return md_fail_memory(error);
+    const struct md_plane *plane = lattice->plane;
     double top = 0;
     for (size_t node = 1; node < plane->stages; node++) {
         double allowed = md_highest_entry(plane, node, plane->cap[node + 1]);
         top = md_max(md_plane_steps(plane, node - 1, top, allowed).high, 0);
-        lattice->spacing[node] = sqrt(top) / levels;
+        lattice->spacing[node] = sqrt(top) / lattice->levels;
     }
-    return true;
 }
 
 struct md_actions md_lattice_actions(const struct md_lattice *lattice, size_t stage, uint32_t level)
@@ -26,7 +22,8 @@ struct md_actions md_lattice_actions(const struct md_lattice *lattice, size_t st
     const struct md_actions none = {1, 0};
     double x = pow(md_lattice_speed(lattice, stage, level), 2),
            spacing = lattice->spacing[stage + 1];
-    struct md_steps steps = md_plane_steps(lattice->plane, stage, x, INFINITY);
+    struct md_steps steps =
+        md_plane_steps(lattice->plane, stage, x, lattice->plane->cap[stage + 1]);
     if (spacing == 0)
         return level > 0 && steps.low <= 1e-12 * x && steps.high >= 0 ? (struct md_actions){0, 0}
                                                                       : none;

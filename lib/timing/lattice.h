@@ -11,10 +11,10 @@ struct md_lattice {
 
 /*
  * A node's top is the highest speed that the limits allow there, and that the arm can gain from
- * rest. It knows nothing of what lies ahead, so most of the fast states lead to dead ends.
+ * rest. It knows nothing of what lies ahead, so most of the fast states lead to dead ends. This
+ * fills in the spacing.
  */
-bool md_lattice_build(const struct md_plane *plane, uint32_t levels, struct md_arena *arena,
-                      struct md_lattice *lattice, struct md_error *error);
+void md_lattice_space(struct md_lattice *lattice);
 
 static inline double md_lattice_speed(const struct md_lattice *lattice, size_t node, uint32_t level)
 {

@@ -61,17 +61,25 @@ static bool learn_once(struct attempt *a, struct md_profile *profile)
         arm.joints[j].velocity *= 1 - learning->table.margin;
         arm.joints[j].acceleration *= 1 - learning->table.margin;
         arm.joints[j].torque *= 1 - learning->table.margin;
+        for (size_t i = 0; i < arm.joints[j].curve.count; i++)
+            arm.joints[j].curve.torque[i] -=
+                learning->table.margin *
+                md_min(arm.joints[j].torque, arm.joints[j].curve.torque[0]);
     }
     struct md_plane plane;
-    struct md_lattice lattice;
+    double *spacing = learning->table.spacing =
+        a->prior ? a->prior->spacing : MD_NEW(a->arena, double, learning->table.stages + 1);
+    struct md_lattice lattice = {&plane, learning->table.levels, spacing};
+    if (!(spacing || md_fail_memory(a->error)) ||
+        !md_plane_build(&cautious, &a->grid, true, &a->scratch, &plane, a->error))
+        return false;
+    if (!a->prior)
+        md_lattice_space(&lattice);
     struct md_q_values q = {0};
-    bool learned =
-        md_plane_build(&cautious, &a->grid, true, &a->scratch, &plane, a->error) &&
-        md_lattice_build(&plane, learning->table.levels, &a->scratch, &lattice, a->error) &&
-        md_q_open(&q, &lattice, a->prior, a->error) &&
-        md_sarsa(&q, &learning->settings, learning->watcher, profile->x, &learning->episodes,
-                 a->error) &&
-        md_q_save(&q, a->arena, &learning->table, a->error);
+    bool learned = md_q_open(&q, &lattice, a->prior, a->error) &&
+                   md_sarsa(&q, &learning->settings, learning->watcher, profile->x,
+                            &learning->episodes, a->error) &&
+                   md_q_save(&q, a->arena, &learning->table, a->error);
     md_q_close(&q);
     for (size_t node = 0; node <= profile->stages; node++) {
         profile->s[node] = a->grid.s[node];

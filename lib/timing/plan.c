@@ -12,8 +12,14 @@
 #include <string.h>
 
 /* Time lost to the grid, as a share of the duration: what a split aims at, and what will do. */
-static const double aimed_loss = 0.0026, accepted_loss = 0.003;
+struct losses {
+    double aimed, accepted;
+};
+
+/* Doubt costs more than the grid does, so a finer one would buy little. */
+static const struct losses sure_losses = {0.0026, 0.003}, doubtful_losses = {0.005, 0.009};
 static const double accepted_drag_error = 0.001;
+static const double drag_of_moving_limits = 0.1; /* they count as this much viscous friction */
 
 enum {
     PLANE_BYTES = 256 << 20,
@@ -31,6 +37,7 @@ struct search {
     double *parts; /* [grid.stages]: how the next round should split each stage; 0 leaves it */
     bool guessed;  /* grid.x holds a former solution */
     size_t most_stages;
+    struct losses losses;
     int speed_ups, redos, repairs, retries;
     double last_loss, last_duration; /* before the last speed-up */
     struct md_peak peaks[MD_LIMIT_KINDS];
@@ -61,10 +68,11 @@ static double drag_error(const struct search *search, const double *guess)
 {
     const struct md_arm *arm = search->problem->arm;
     const struct md_profile *grid = &search->grid;
-    double drag = 0, drift = 0;
+    double drag = md_limits_depend_on_motion(search->problem) ? drag_of_moving_limits : 0,
+           drift = 0;
     for (size_t j = 0; j < arm->joint_count && md_arm_limits_torque(arm); j++)
-        drag =
-            md_max(drag, arm->joints[j].viscous * arm->joints[j].velocity / arm->joints[j].torque);
+        drag = md_max(drag, fabs(arm->joints[j].viscous) * arm->joints[j].velocity /
+                                arm->joints[j].torque);
     for (size_t node = 1; drag > 0 && node < grid->stages; node++) {
         double sum = grid->x[node] + guess[node];
         double change = sum > 0 ? (grid->x[node] - guess[node]) / sum : 0;
@@ -88,16 +96,17 @@ static bool needs_speed_up(struct search *search, const struct md_plane *plane, 
     double duration = md_profile_duration(grid), *parts = search->parts, roots = 0;
     double loss = md_estimate_losses(plane, grid, scratch, parts) / duration;
     /* A split that promised much and gave little shows that the estimate is too high. */
-    bool settled = search->last_loss > 3 * aimed_loss &&
-                   fabs(search->last_duration / duration - 1) < aimed_loss / 2;
-    bool unhelped = !search->guessed && has_coulomb_friction(search->problem->arm);
+    bool settled = search->last_loss > 3 * search->losses.aimed &&
+                   fabs(search->last_duration / duration - 1) < search->losses.aimed / 2;
+    bool unhelped = !search->guessed && (has_coulomb_friction(search->problem->arm) ||
+                                         md_limits_depend_on_motion(search->problem));
     if (search->speed_ups == MOST_SPEED_UPS || grid->stages == search->most_stages ||
-        (!unhelped && (loss <= accepted_loss || settled)))
+        (!unhelped && (loss <= search->losses.accepted || settled)))
         return false;
     for (size_t stage = 0; stage < grid->stages; stage++)
         roots += parts[stage] = sqrt(parts[stage]);
     for (size_t stage = 0; stage < grid->stages; stage++)
-        parts[stage] *= roots / (aimed_loss * duration);
+        parts[stage] *= roots / (search->losses.aimed * duration);
     search->speed_ups++;
     search->last_loss = loss;
     search->last_duration = duration;
@@ -160,6 +169,10 @@ static enum outcome solve_round(struct search *search, struct md_arena *plane_ar
     if (!md_reach(&plane, grid->x, &blocked) || !md_profile_integrate(grid))
         return retry(search, blocked);
     bool again = drag_error(search, guess) > accepted_drag_error && search->redos++ < MOST_REDOS;
+    /* Tangents need a close guess, and this is the last grid on which one is cheap. */
+    for (size_t stage = 0;
+         again && !search->guessed && search->problem->doubt && stage < grid->stages; stage++)
+        search->parts[stage] = 3;
     again = again || needs_speed_up(search, &plane, scratch);
     search->guessed = true;
     return again ? SPLIT : verify_or_repair(search);
@@ -225,7 +238,8 @@ bool md_plan(const struct md_problem *problem, struct md_arena *arena, struct md
     if (md_curve_is_still(problem->curve))
         return stand_still(problem, arena, plan, error);
     struct search search = {.problem = problem,
-                            .most_stages = md_plane_stages_within(problem->arm, PLANE_BYTES),
+                            .most_stages = md_plane_stages_within(problem, PLANE_BYTES),
+                            .losses = problem->doubt ? doubtful_losses : sure_losses,
                             .error = error};
     struct md_arena grids = {0};
     bool planned = search_grids(&search, &grids) && keep(&search, arena, plan);

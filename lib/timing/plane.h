@@ -26,11 +26,11 @@ struct md_plane {
 };
 
 /* The most stages whose plane fits in `bytes`. */
-size_t md_plane_stages_within(const struct md_arm *arm, size_t bytes);
+size_t md_plane_stages_within(const struct md_problem *problem, size_t bytes);
 
 /*
- * Friction is not linear in x, so it is linearised about the grid's x, a former solution. With
- * `guessed` false there is none, and the plane serves only to find one.
+ * Friction and doubt are not linear in x, so they are linearised about the grid's x, a former
+ * solution. With `guessed` false there is none, and the plane serves only to find one.
  */
 bool md_plane_build(const struct md_problem *problem, const struct md_profile *grid, bool guessed,
                     struct md_arena *arena, struct md_plane *plane, struct md_error *error);

@@ -15,10 +15,11 @@ struct md_dead_ends {
     uint32_t stage, from, to;
 };
 
-/* The form in which a table is kept. The first three members give its lattice, with its problem. */
+/* The form in which a table is kept. The first four members give its lattice, with its problem. */
 struct md_q_table {
     uint32_t stages, levels;
-    double margin; /* the share of each limit that its plane kept back */
+    double margin;   /* the share of each limit that its plane kept back */
+    double *spacing; /* [stages + 1], as in its lattice; 0 past the last node of its grid */
     size_t entry_count, dead_count;
     struct md_q_entry *entries;
     struct md_dead_ends *dead_ends;

@@ -30,6 +30,7 @@ void md_sample_at(struct md_sampler *sampler, double time, struct md_sample *sam
         sampler->piece++;
     const struct md_cubic *cubics = md_curve_piece(curve, sampler->piece);
     double t = stage_start - curve->breaks[sampler->piece] + gone;
+    sample->s = stage_start + gone;
     for (size_t j = 0; j < curve->joint_count; j++) {
         double slope = MD_CUBIC_SLOPE(cubics[j].c, t);
         sample->position[j] = MD_CUBIC_VALUE(cubics[j].c, t);

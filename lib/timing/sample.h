@@ -4,6 +4,7 @@
 #include "timing/profile.h"
 
 struct md_sample {
+    double s;
     double position[MD_MAX_JOINTS], velocity[MD_MAX_JOINTS], acceleration[MD_MAX_JOINTS];
 };
 

@@ -8,8 +8,6 @@
 const struct md_sarsa_settings md_sarsa_defaults = {
     .alpha = 0.8, .gamma = 0.8, .epsilon = 0.01, .rho = 0.1, .seed = 1};
 
-static const double penalty_factor = 1.25;
-
 enum {
     LOOK_BACK = 6, /* stages before a dead end at which the next episode starts */
     WATCH_STEPS = 1 << 17,
@@ -53,7 +51,7 @@ static void penalise(struct learner *learner, size_t dead_stage)
     md_q_mark_dead_end(learner->q, dead_stage, learner->levels[dead_stage]);
     if (dead_stage == 0)
         return;
-    double penalty = -penalty_factor * reward(learner, dead_stage - 1),
+    double penalty = -md_penalty_factor * reward(learner, dead_stage - 1),
            share = learner->settings->rho;
     update(learner, dead_stage - 1, penalty);
     for (size_t stage = dead_stage - 1; stage-- > 0 && share > 1e-4;) {

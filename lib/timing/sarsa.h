@@ -1,6 +1,7 @@
 /* The solver that learns its way through a phase plane. */
 #pragma once
 
+#include "base/watcher.h"
 #include "timing/q_table.h"
 
 struct md_sarsa_settings {
@@ -14,11 +15,8 @@ struct md_sarsa_settings {
 
 extern const struct md_sarsa_settings md_sarsa_defaults;
 
-/* Called every few milliseconds, with the share that is done. False gives up, as MD_STOPPED. */
-struct md_watcher {
-    bool (*carry_on)(void *context, double progress);
-    void *context;
-};
+/* A step into a dead end gets minus this times its reward. */
+static const double md_penalty_factor = 1.25;
 
 /*
  * Explores, and then repeats a pass with no exploring until it gets to the end. If the table gets

@@ -8,6 +8,9 @@ enum { TIMES = 4 };
 
 struct measurements {
     md_lanes of[MD_LIMIT_KINDS][TIMES][MD_MAX_JOINTS];
+    md_lanes doubt[TIMES][MD_MAX_JOINTS]; /* how far the torque may be from that */
+    struct md_doubt_lanes along[MD_MAX_JOINTS];
+    size_t piece, doubt_node; /* the place on the path */
 };
 
 struct range {
@@ -48,7 +51,7 @@ MD_INLINE struct range cubic_range(const md_lanes values[TIMES][MD_MAX_JOINTS], 
 }
 
 MD_INLINE void measure(const struct md_problem *problem, const struct md_profile *profile,
-                       size_t block, size_t *piece, struct measurements *seen)
+                       size_t block, struct measurements *seen)
 {
     const struct md_arm *arm = problem->arm;
     md_lanes s = md_block_load(profile, block, profile->s);
@@ -59,20 +62,31 @@ MD_INLINE void measure(const struct md_problem *problem, const struct md_profile
     md_lanes push = (x_to - x_from) / (2 * length), length_per_speed = length / (from + to);
     struct md_curve_lanes cubics;
     struct md_curve_point at;
-    md_curve_load(problem->curve, s, piece, &cubics);
+    md_curve_load(problem->curve, s, &seen->piece, &cubics);
+    struct md_doubt_lanes *doubts = seen->along;
+    if (problem->doubt)
+        md_doubt_load(problem->doubt, arm->joint_count, s, s + length, &seen->doubt_node, doubts);
     for (int time = 0; time < TIMES; time++) {
         double share = time / (TIMES - 1.0);
         md_lanes speed = (1 - share) * from + share * to;
         md_lanes *velocity = seen->of[MD_VELOCITY][time];
         md_lanes *acceleration = seen->of[MD_ACCELERATION][time];
-        md_curve_evaluate(&cubics, arm->joint_count, s, share * (from + speed) * length_per_speed,
-                          &at);
+        md_lanes gone = share * (from + speed) * length_per_speed;
+        md_curve_evaluate(&cubics, arm->joint_count, s, gone, &at);
         for (size_t j = 0; j < arm->joint_count; j++) {
             velocity[j] = at.slope[j] * speed;
             acceleration[j] = at.slope[j] * push + at.bend[j] * (speed * speed);
         }
         if (md_arm_limits_torque(arm))
             md_dynamics_torque(arm, at.q, velocity, acceleration, seen->of[MD_TORQUE][time]);
+        for (size_t j = 0; problem->doubt && j < arm->joint_count; j++) {
+            md_lanes tangent[MD_TERMS],
+                deviation = md_doubt_deviation(&doubts[j], push, speed, tangent);
+            seen->of[MD_TORQUE][time][j] +=
+                doubts[j].residual + (gone / length - 0.5) * doubts[j].residual_change;
+            seen->doubt[time][j] = problem->doubt->deviations * deviation +
+                                   problem->doubt->reserve * arm->joints[j].torque;
+        }
     }
 }
 
@@ -85,26 +99,50 @@ MD_INLINE md_lanes share_of_limit(const struct md_joint *joint, size_t j, enum m
     struct range range = cubic_range(seen->of[kind], j);
     if (kind == MD_TORQUE && joint->coulomb > 0) {
         struct range velocity = measured_range(seen->of[MD_VELOCITY], j);
-        range.most += md_coulomb_most(joint, velocity.most);
-        range.least -= md_coulomb_most(joint, -velocity.least);
+        range.most += md_coulomb_most(md_splat(joint->coulomb), velocity.most);
+        range.least -= md_coulomb_most(md_splat(joint->coulomb), -velocity.least);
     }
     return md_lanes_max(-range.least, range.most) * (1 / limits[kind]);
+}
+
+/* The torque with all its doubt, over the limit at the speed of that instant. */
+MD_INLINE md_lanes share_of_moving_limit(const struct md_problem *problem, size_t j,
+                                         const struct measurements *seen)
+{
+    const struct md_joint *joint = &problem->arm->joints[j];
+    struct range velocity = measured_range(seen->of[MD_VELOCITY], j);
+    md_lanes coulomb = problem->doubt ? seen->along[j].coulomb : md_splat(joint->coulomb);
+    md_lanes up = md_coulomb_most(coulomb, velocity.most),
+             down = md_coulomb_most(coulomb, -velocity.least);
+    md_lanes shares[TIMES][MD_MAX_JOINTS]; /* the first two columns: upward, and downward */
+    for (int time = 0; time < TIMES; time++) {
+        md_lanes limit = md_splat(joint->torque), torque = seen->of[MD_TORQUE][time][j];
+        md_lanes doubt = problem->doubt ? seen->doubt[time][j] : md_splat(0);
+        for (int lane = 0; joint->curve.count && lane < MD_LANES; lane++)
+            limit[lane] = md_torque_limit(joint, fabs(seen->of[MD_VELOCITY][time][j][lane]));
+        shares[time][0] = (doubt + up + torque) / limit;
+        shares[time][1] = (doubt + down - torque) / limit;
+    }
+    return md_lanes_max(cubic_range(shares, 0).most, cubic_range(shares, 1).most);
 }
 
 MD_KERNEL bool md_verify(const struct md_problem *problem, const struct md_profile *profile,
                          struct md_peak peaks[MD_LIMIT_KINDS], double *stage_shares)
 {
     struct measurements seen;
-    size_t piece = 0;
+    seen.piece = seen.doubt_node = 0;
+    bool moving_limits = md_limits_depend_on_motion(problem);
     bool holds = true;
     for (int kind = 0; kind < MD_LIMIT_KINDS; kind++)
         peaks[kind] = (struct md_peak){0};
     for (size_t block = 0; block < md_profile_blocks(profile); block++) {
-        measure(problem, profile, block, &piece, &seen);
+        measure(problem, profile, block, &seen);
         md_lanes worst = md_splat(0);
         for (int kind = 0; kind < MD_LIMIT_KINDS; kind++)
             for (size_t j = 0; j < problem->arm->joint_count; j++) {
-                md_lanes share = share_of_limit(&problem->arm->joints[j], j, kind, &seen);
+                md_lanes share = kind == MD_TORQUE && moving_limits
+                                     ? share_of_moving_limit(problem, j, &seen)
+                                     : share_of_limit(&problem->arm->joints[j], j, kind, &seen);
                 worst = md_lanes_max(worst, share);
                 if (!md_any(share > peaks[kind].share))
                     continue;

@@ -55,8 +55,9 @@ bool md_plan_waypoints(const struct md_arm *arm, const struct md_path *path, dou
 {
     if (!md_arm_check_limits(arm, error) || !md_fit(path, arm, arena, curve, error))
         return false;
-    bool planned = md_plan(&(struct md_problem){arm, curve, {0}, pace}, arena, plan, error);
-    if (path->fit == MD_FIT_SPLINE || path->tolerance == 0 || path->waypoint_count < 3)
+    bool planned =
+        md_plan(&(struct md_problem){.arm = arm, .curve = curve, .pace = pace}, arena, plan, error);
+    if (!md_path_may_stop(path))
         return planned;
     double duration = planned ? md_profile_duration(&plan->profile) : INFINITY;
     if (planned ? duration * pace <= least_stopping_time(arm, path, duration * pace)
@@ -69,7 +70,8 @@ bool md_plan_waypoints(const struct md_arm *arm, const struct md_path *path, dou
     struct md_error ignored; /* the first failure is of the path that was asked for */
     exact.tolerance = 0;
     if (!md_fit(&exact, arm, arena, &legs, &ignored) ||
-        !md_plan(&(struct md_problem){arm, &legs, {0}, pace}, arena, &stopping, &ignored) ||
+        !md_plan(&(struct md_problem){.arm = arm, .curve = &legs, .pace = pace}, arena, &stopping,
+                 &ignored) ||
         md_profile_duration(&stopping.profile) >= duration)
         return planned;
     *curve = legs;

@@ -4,6 +4,12 @@
 #include "path/fit.h"
 #include "timing/plan.h"
 
+/* Whether the path has two curves to choose from: blended, and with a stop at each corner. */
+static inline bool md_path_may_stop(const struct md_path *path)
+{
+    return path->fit != MD_FIT_SPLINE && path->tolerance > 0 && path->waypoint_count > 2;
+}
+
 /*
  * Fits the path and times it, at that share of full speed. If following a polyline exactly, with a
  * stop at each corner, is faster or the only way, it does that. Both results live in `arena`.

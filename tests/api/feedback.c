@@ -1,4 +1,4 @@
-#include "api/client.h"
+#include "api/arm_runs.h"
 #include "support/arms.h"
 
 #include <signal.h>
@@ -27,13 +27,6 @@ static struct reply post_log(const char *plan, int revision, double start, doubl
     return send_json("POST", text_of("%s/feedback", plan),
                      keep(json_pack("{sisssoso}", "revision", revision, "unit", "Nm", "time", times,
                                     "torque", torques)));
-}
-
-static json_t *await_result(const json_t *job)
-{
-    int id = (int)number_at(job, "id");
-    await_query(text_of("SELECT state FROM jobs WHERE id = %d", id), "done");
-    return at(GET(text_of("/v1/jobs/%d", id)), "result");
 }
 
 static double speed_at(const json_t *plan, double angle)
@@ -71,7 +64,17 @@ SCENARIO(an_overload_slows_the_plan_there_and_nowhere_else)
                         "1|750|done 2|750|done");
     assert_near(number_at(GET(text_of("%s/feedback?after=1", url)), "feedback.0.revision"), 2, 0);
     expect_refusal(400, "revision is required",
-                   send_text("POST", text_of("%s/feedback", url), "{'unit': 'Nm'}"));
+                   send_text("POST", text_of("%s/feedback", url),
+                             "{'unit': 'Nm', 'time': [1], 'torque': [[1, 1, 1, 1, 1, 1]]}"));
+}
+
+static size_t count_penalties(const json_t *table)
+{
+    const json_t *entries = at(table, "entries");
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(entries); i++)
+        count += json_number_value(json_array_get(json_array_get(entries, i), 3)) < 0;
+    return count;
 }
 
 SCENARIO(sarsa_keeps_out_of_what_is_ruled_out)
@@ -81,9 +84,13 @@ SCENARIO(sarsa_keeps_out_of_what_is_ruled_out)
         "{'arm': 'six', 'period': 0.01, 'solver': 'sarsa', 'path': {'waypoints': "
         "[[0, 0.3, 0, 0, 0, 0], [3, 0.3, 0, 0, 0, 0]]}, 'sarsa': {'stages': 1500, 'levels': 500}}";
     assert_near(speed_at(expect(200, send_text("POST", "/v1/plans", request)), 1.5), 1, 0.01);
+    const char *table = text_of("/v1/q-tables/%s", strrchr(url, '/') + 1);
+    size_t penalties = count_penalties(GET(table));
     await_result(expect(202, post_log(url, 2, 1.4, 150)));
+    check(count_penalties(GET(table)) > penalties + 100);
     json_t *learned = expect(200, send_text("POST", "/v1/plans", request));
     assert_near(number_at(learned, "revision"), 4, 0);
+    check(json_is_true(at(learned, "learning.resumed")));
     assert_between(speed_at(learned, 1.5), 0.85, sqrt(0.97 / 1.25));
     assert_near(speed_at(learned, 0.7), 1, 0.01);
 }
@@ -97,6 +104,8 @@ SCENARIO(a_clean_log_changes_nothing)
     assert_string_equal(text_at(GET("/v1/jobs"), "jobs.0.state"), "done");
     expect(204, send_text("DELETE", "/v1/jobs/1", NULL));
     assert_string_equal(query("SELECT samples, job FROM feedback"), "750|NULL");
+    check(json_equal(at(expect(202, post_log(url, 1, 1.4, 119)), "result"), result));
+    assert_string_equal(query("SELECT count(*) FROM feedback"), "1");
 }
 
 SCENARIO(a_log_applies_once_across_kills_and_retries)
@@ -118,7 +127,8 @@ SCENARIO(a_job_that_a_crash_cut_short_runs_again)
     const char *finished = query("SELECT revision, duration FROM plans");
     daemon_stop(SIGKILL);
     query("UPDATE jobs SET state = 'running', ended = NULL, result = NULL; UPDATE plan_paths SET "
-          "ruled_out = NULL;"
+          "planned_on = 0;"
+          "UPDATE torque_logs SET outcome = NULL; DELETE FROM plan_lessons;"
           "DELETE FROM plan_revisions WHERE revision = 2");
     daemon_start();
     await_query("SELECT revision, duration FROM plans", finished);
@@ -147,7 +157,9 @@ SCENARIO(a_refused_log_names_its_field_and_stores_nothing)
         const char *body, *cause;
     } cases[] = {
         {400, "{'time': [1], 'torque': [[0, 0, 0, 0, 0, 0]]}", "unit is required"},
-        {422, "{'unit': 'A', 'time': [1], 'torque': [[0, 0, 0, 0, 0, 0]]}", "unit is \"A\""},
+        {422, "{'unit': 'A', 'time': [1], 'torque': [[1, 0, 0, 0, 0, 0]]}", "unit is \"A\""},
+        {422, "{'unit': 'kgf', 'time': [1], 'torque': [[1, 0, 0, 0, 0, 0]]}", "unit is \"kgf\""},
+        {422, "{'unit': 'Nm', 'time': [1], 'torque': [[0, 0, 0, 0, 0, 0]]}", "all zeros"},
         {404, "{'revision': 2, 'unit': 'Nm'}", "no revision 2"},
         {400, "{'unit': 'Nm', 'time': [1], 'torque': [[0, 0]]}",
          "torque[0] has 2 elements, and must have 6"},
@@ -155,8 +167,9 @@ SCENARIO(a_refused_log_names_its_field_and_stores_nothing)
          "torque has 1 rows"},
         {400, "{'unit': 'Nm', 'time': [2, 1], 'torque': [[0, 0, 0, 0, 0, 0], [0, 0, 0, 0, 0, 0]]}",
          "time[1] is earlier"},
-        {422, "{'unit': 'Nm', 'time': [1.7e9], 'torque': [[0, 0, 0, 0, 0, 0]]}",
-         "seconds from the start"},
+        {422,
+         "{'unit': 'Nm', 'time': [0, 3000], 'torque': [[1, 0, 0, 0, 0, 0], [1, 0, 0, 0, 0, 0]]}",
+         "check time_unit"},
     };
     const char *url = new_plan();
     for (size_t i = 0; i < MD_COUNT(cases); i++)
@@ -169,4 +182,36 @@ SCENARIO(a_refused_log_names_its_field_and_stores_nothing)
                    post_log(text_of("/v1/plans/%s", text_at(bare, "id")), 1, 0, 0));
     assert_string_equal(
         query("SELECT (SELECT count(*) FROM jobs) + (SELECT count(*) FROM feedback)"), "0");
+}
+
+SCENARIO(a_rollback_lifts_what_was_ruled_out)
+{
+    const char *url = new_plan();
+    double first = number_at(GET(url), "duration");
+    double second = number_at(await_result(expect(202, post_log(url, 1, 1.4, 150))), "duration");
+    check(number_at(await_result(expect(202, post_log(url, 2, 0.6, 150))), "duration") > second);
+    expect(200, send_text("POST", "/v1/arms/six/learning/rollback", "{'before': 2}"));
+    assert_near(number_at(GET(url), "duration"), second, 0);
+    expect(204, send_text("DELETE", "/v1/arms/six/learning", NULL));
+    assert_near(number_at(GET(url), "duration"), first, 0);
+}
+
+SCENARIO(old_logs_give_up_their_samples_and_keep_their_effect)
+{
+    const char *url = new_plan();
+    double slowed = number_at(await_result(expect(202, post_log(url, 1, 1.4, 150))), "duration");
+    json_t *job = NULL;
+    for (int i = 1; i <= 202; i++)
+        job = expect(
+            202,
+            send_text(
+                "POST", text_of("%s/feedback?revision=2", url),
+                text_of("{'unit': 'Nm', 'time': [1], 'torque': [[0.%03d, 0, 0, 0, 0, 0]]}", i)));
+    await_result(job);
+    assert_string_equal(query("SELECT count(*), (SELECT count(*) FROM log_samples) FROM feedback"),
+                        "203|200");
+    expect_refusal(409, "older than the 200",
+                   send_text("POST", "/v1/arms/six/learning/rollback", "{'before': 3}"));
+    expect(200, send_text("POST", "/v1/arms/six/learning/rollback", "{'before': 4}"));
+    assert_near(number_at(GET(url), "duration"), slowed, 0);
 }

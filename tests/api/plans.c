@@ -94,7 +94,7 @@ SCENARIO(other_limits_make_another_plan)
     json_t *first = expect(201, plan("'arm': 'six', " SPLINE));
     json_t *narrowed = expect(201, plan("'arm': 'six', 'limits': {'velocity': 1}, " SPLINE));
     expect(200, put_example_arm("six", "{'dynamics': 'exact', 'limits': {'velocity': 1}}"));
-    json_t *replaced = expect(201, plan("'arm': 'six', " SPLINE));
+    json_t *replaced = expect(200, plan("'arm': 'six', " SPLINE));
     check(number_at(narrowed, "duration") > 2 && number_at(first, "duration") < 2);
     check(json_equal(at(replaced, "trajectory"), at(narrowed, "trajectory")));
     expect_refusal(422, "limits.velocity is wider",

@@ -40,8 +40,9 @@ static void assert_sample_holds(const struct md_arm *arm, const struct md_sample
         if (joint->acceleration > 0)
             assert_near(sample->acceleration[j], 0, joint->acceleration);
         if (joint->torque > 0) { /* with friction that switches sharply, and softly */
-            assert_near(torque[j] + joint->coulomb * ((v > 0) - (v < 0)), 0, joint->torque);
-            assert_near(torque[j] + joint->coulomb * tanh(v / 0.01), 0, joint->torque);
+            double limit = md_torque_limit(joint, fabs(v));
+            assert_near(torque[j] + joint->coulomb * ((v > 0) - (v < 0)), 0, limit);
+            assert_near(torque[j] + joint->coulomb * tanh(v / 0.01), 0, limit);
         }
     }
 }
@@ -67,7 +68,8 @@ void assert_limits_hold(const struct motion *motion, int samples)
 
 void randomise_limits(struct md_arm *arm)
 {
-    bool acceleration = !arm->body_count || below(2), viscous = below(2), coulomb = below(2);
+    bool acceleration = !arm->body_count || below(2), viscous = below(2), coulomb = below(2),
+         curves = below(3) == 0;
     for (size_t j = 0; j < arm->joint_count; j++) {
         struct md_joint *joint = &arm->joints[j];
         joint->lower = -INFINITY;
@@ -76,5 +78,12 @@ void randomise_limits(struct md_arm *arm)
         joint->acceleration = acceleration ? uniform(2, 60) : 0;
         joint->viscous = viscous ? joint->torque * uniform(0, 0.3) : 0;
         joint->coulomb = coulomb ? joint->torque * uniform(0, 0.1) : 0;
+        if (curves && joint->torque > 0) {
+            double v = joint->velocity, t = joint->torque;
+            joint->curve =
+                (struct md_torque_curve){3,
+                                         {v * uniform(0, 0.5), v * uniform(0.55, 0.9), v},
+                                         {t, t * uniform(0.5, 1), t * uniform(0, 0.5)}};
+        }
     }
 }

@@ -22,7 +22,7 @@ static void begin(struct trial *trial)
                                           {1.2, -0.2, 0.3, 1, -0.4, 1},
                                           {2, 0.3, 0.9, 0, 0, 0}};
     trial->model = trial->plant = arm_of(read_file(EXAMPLE_URDF).data);
-    trial->problem = (struct md_problem){&trial->model, &trial->curve, {0}, 1};
+    trial->problem = (struct md_problem){&trial->model, &trial->curve, {0}, 1, NULL};
     assert_ok(md_fit(
         &(struct md_path){MD_FIT_SPLINE, 6, 4, (const double *)waypoints, NULL, 0, MD_BY_DEFAULT},
         &trial->model, &arena, &trial->curve, &error));
@@ -46,8 +46,8 @@ static void run_once(struct trial *trial, double noise)
                                  (uniform(-1, 1) + uniform(-1, 1) + uniform(-1, 1));
     }
     assert_ok(md_find_overloads(&trial->problem, &trial->plan.profile,
-                                &(struct md_torque_log){count, time, torque}, &arena, &trial->found,
-                                &error));
+                                &(struct md_torque_log){count, time, torque, NULL}, 0, &arena,
+                                &trial->found, &error));
     assert_ok(md_ceiling_merge(&trial->problem.ceiling, &trial->found.ruled_out, &arena,
                                &trial->problem.ceiling, &error));
 }

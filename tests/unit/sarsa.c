@@ -18,7 +18,7 @@ static struct md_problem random_problem(struct motion *m, bool with_torque)
                            .waypoints = waypoints,
                            .tolerance = 0.02};
     assert_ok(md_plan_waypoints(&m->arm, &path, 1, &arena, &m->curve, &m->plan, &error));
-    return (struct md_problem){&m->arm, &m->curve, {0}, 1};
+    return (struct md_problem){&m->arm, &m->curve, {0}, 1, NULL};
 }
 
 /* Backward over every state and action. */
@@ -50,16 +50,16 @@ SCENARIO(sarsa_ends_within_half_a_percent_of_dynamic_programming)
         struct md_problem problem = random_problem(&m, round % 2);
         struct md_profile grid;
         struct md_plane plane;
-        struct md_lattice lattice;
+        struct md_lattice lattice = {&plane, 500, allocate(121, sizeof(double))};
         struct md_q_values q;
         struct md_sarsa_settings settings = md_sarsa_defaults;
         uint64_t episodes = 0;
         settings.epsilon = round % 3 * 0.1;
         settings.rho = round % 4 * 0.1;
         assert_ok(md_grid_of_size(&problem, 120, &arena, &grid, &error) &&
-                  md_plane_build(&problem, &grid, false, &arena, &plane, &error) &&
-                  md_lattice_build(&plane, 500, &arena, &lattice, &error) &&
-                  md_q_open(&q, &lattice, NULL, &error));
+                  md_plane_build(&problem, &grid, false, &arena, &plane, &error));
+        md_lattice_space(&lattice);
+        assert_ok(md_q_open(&q, &lattice, NULL, &error));
         assert_ok(md_sarsa(&q, &settings, (struct md_watcher){0}, grid.x, &episodes, &error));
         md_q_close(&q);
         check(md_profile_integrate(&grid));
@@ -95,16 +95,16 @@ SCENARIO(values_follow_the_sarsa_update)
     assert_ok(md_fit(
         &(struct md_path){.joint_count = 1, .waypoint_count = 2, .waypoints = (double[]){0, 1}},
         &m.arm, &arena, &m.curve, &error));
-    struct md_problem problem = {&m.arm, &m.curve, {0}, 1};
+    struct md_problem problem = {&m.arm, &m.curve, {0}, 1, NULL};
     struct md_profile grid = {3, (double[]){0, 0.25, 0.75, 1}, (double[4]){0}, (double[4]){0}};
     struct md_plane plane;
-    struct md_lattice lattice;
+    struct md_lattice lattice = {&plane, 1, allocate(100, sizeof(double))};
     struct md_q_values q;
     struct md_q_table table;
     uint64_t episodes = 0;
-    assert_ok(md_plane_build(&problem, &grid, false, &arena, &plane, &error) &&
-              md_lattice_build(&plane, 1, &arena, &lattice, &error) &&
-              md_q_open(&q, &lattice, NULL, &error));
+    assert_ok(md_plane_build(&problem, &grid, false, &arena, &plane, &error));
+    md_lattice_space(&lattice);
+    assert_ok(md_q_open(&q, &lattice, NULL, &error));
     for (int pass = 0; pass < 2; pass++)
         assert_ok(md_sarsa(&q, &(struct md_sarsa_settings){.alpha = 0.5, .gamma = 0.8},
                            (struct md_watcher){0}, grid.x, &episodes, &error));
@@ -121,7 +121,11 @@ SCENARIO(a_table_that_bars_every_way_is_forgotten)
     struct motion m;
     seed_random(3);
     struct md_problem problem = random_problem(&m, false);
-    struct md_q_table barred = {100, 400, 1e-3, 0, 1, NULL, &(struct md_dead_ends){50, 0, 400}};
+    double spacing[101] = {0};
+    for (size_t node = 1; node < 100; node++)
+        spacing[node] = 0.001;
+    struct md_q_table barred = {100, 400, 1e-3, spacing,
+                                0,   1,   NULL, &(struct md_dead_ends){50, 0, 400}};
     struct md_learning learning = {.settings = md_sarsa_defaults, .prior = &barred};
     assert_ok(md_plan_by_learning(&problem, &learning, &arena, &m.plan, &error));
     check(!learning.resumed && learning.table.levels == 400);

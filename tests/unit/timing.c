@@ -14,7 +14,7 @@ static bool plan_under(struct motion *m, struct md_ceiling ceiling, double pace,
 {
     path.joint_count = m->arm.joint_count;
     return md_fit(&path, &m->arm, &arena, &m->curve, &error) &&
-           md_plan(&(struct md_problem){&m->arm, &m->curve, ceiling, pace}, &arena, &m->plan,
+           md_plan(&(struct md_problem){&m->arm, &m->curve, ceiling, pace, NULL}, &arena, &m->plan,
                    &error);
 }
 
@@ -138,7 +138,7 @@ SCENARIO(verification_sees_an_overshoot_between_nodes)
     /* q = 3 s^2 - 2 s^3 is steepest in the middle, where this grid has no node. */
     struct motion m = {.arm = bare_arm(1, 1.45, 1e3)};
     assert_ok(plan(&m, MD_FIT_SPLINE, 4, (double[]){0, 7.0 / 27, 20.0 / 27, 1}));
-    struct md_problem problem = {&m.arm, &m.curve, {0}, 1};
+    struct md_problem problem = {&m.arm, &m.curve, {0}, 1, NULL};
     struct md_profile coarse = {3, (double[]){0, 1.0 / 3, 2.0 / 3, 1}, (double[]){0, 1, 1, 0},
                                 (double[4]){0}};
     struct md_peak peaks[MD_LIMIT_KINDS];

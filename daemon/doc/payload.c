@@ -1,0 +1,68 @@
+#include "doc/payload.h"
+
+#include "doc/names.h"
+#include "json/write.h"
+
+static const double most_mass = 1e6;
+
+/* The inertia is about the centre, as ixx, ixy, ixz, iyy, iyz and izz. */
+bool mass_read(const struct field *field, struct md_urdf_link *link)
+{
+    struct field centre = member(field, "center"), inertia = member(field, "inertia");
+    double i[6] = {0};
+    link->centre = md_frame_identity;
+    if (!read_number(member(field, "mass"), 0, most_mass, &link->mass) ||
+        (centre.value && !read_numbers(centre, 3, most_length, link->centre.position)) ||
+        (inertia.value && !read_numbers(inertia, 6, most_mass, i)))
+        return false;
+    link->inertia = (struct md_mat3){{{i[0], i[1], i[2]}, {i[1], i[3], i[4]}, {i[2], i[4], i[5]}}};
+    return (i[0] >= 0 && i[3] >= 0 && i[5] >= 0) ||
+           field_fail(inertia, MD_MALFORMED,
+                      "is ixx, ixy, ixz, iyy, iyz, izz, and ixx, iyy and izz are not negative");
+}
+
+bool payload_read(struct field field, const struct md_arm *arm, struct payload *payload)
+{
+    struct field named = member(&field, "link");
+    const char *name = arm->tool->name;
+    *payload = (struct payload){0};
+    if ((field.value &&
+         !(read_object(&field, WORDS("link", MASS_KEYS)) && require(member(&field, "mass")))) ||
+        !read_text(named, LABEL_BYTES, &name) || !mass_read(&field, &payload->mass))
+        return false;
+    const struct md_link *link = md_arm_find_link(arm, name);
+    if (!link || link->body < 0)
+        return field_fail(named, MD_IMPOSSIBLE, "is %s, and must be a link that moves, such as %s",
+                          name, arm->tool->name);
+    payload->link = (size_t)(link - arm->links);
+    return true;
+}
+
+static void write_numbers(struct buffer *out, const char *key, const double *values, size_t count)
+{
+    put_open(out, key, '[');
+    for (size_t i = 0; i < count; i++)
+        put_number(out, NULL, values[i]);
+    put_close(out, ']');
+}
+
+void payload_write(struct buffer *out, const char *key, const struct md_arm *arm,
+                   const struct payload *payload)
+{
+    const double(*i)[3] = payload->mass.inertia.m;
+    put_open(out, key, '{');
+    put_text(out, "link", arm->links[payload->link].name);
+    put_number(out, "mass", payload->mass.mass);
+    write_numbers(out, "center", payload->mass.centre.position, 3);
+    write_numbers(out, "inertia", (double[]){i[0][0], i[0][1], i[0][2], i[1][1], i[1][2], i[2][2]},
+                  6);
+    put_close(out, '}');
+}
+
+void payload_digest(struct digest *digest, const struct payload *payload)
+{
+    digest_numbers(digest, (double[]){(double)payload->link, payload->mass.mass}, 2);
+    digest_numbers(digest, payload->mass.centre.position, 3);
+    for (int row = 0; row < 3; row++)
+        digest_numbers(digest, payload->mass.inertia.m[row], 3);
+}
