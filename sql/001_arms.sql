@@ -71,7 +71,7 @@ CREATE TABLE torque_logs (
     mechanics TEXT NOT NULL,
     plan      TEXT,
     revision  INTEGER,
-    job       INTEGER UNIQUE REFERENCES jobs ON DELETE SET NULL,
+    job       INTEGER UNIQUE REFERENCES job_log ON DELETE SET NULL,
     received  REAL NOT NULL,
     samples   INTEGER NOT NULL,
     digest    TEXT NOT NULL,
@@ -96,7 +96,7 @@ CREATE VIEW feedback AS
 SELECT torque_logs.id, arm, load, plan, revision,
        strftime('%Y-%m-%d %H:%M:%f', received, 'unixepoch') AS received, samples, job,
        coalesce(outcome, state, 'cancelled') AS state, torque_logs.result
-FROM torque_logs LEFT JOIN jobs ON jobs.id = job;
+FROM torque_logs LEFT JOIN job_log ON job_log.id = job;
 
 -- What was known after each log. The newest row holds, so a rollback only deletes rows.
 CREATE TABLE arm_lessons (

@@ -29,7 +29,7 @@ SELECT name, version, version = active_version AS active,
 FROM policy_names JOIN policy_versions ON policy = name;
 
 CREATE TABLE trainings (
-    job    INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
+    job    INTEGER PRIMARY KEY REFERENCES job_log ON DELETE CASCADE,
     policy TEXT NOT NULL,
     recipe TEXT NOT NULL,
     curve  TEXT NOT NULL DEFAULT '[]'

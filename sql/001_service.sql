@@ -1,6 +1,6 @@
--- Times are Unix seconds. docs/history.md describes the names that users may rely on.
+-- Tables keep Unix seconds. docs/history.md describes the names that users may rely on.
 
-CREATE TABLE jobs (
+CREATE TABLE job_log (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
     kind     TEXT NOT NULL,
     state    TEXT NOT NULL CHECK (state IN ('queued', 'running', 'done', 'failed', 'cancelled')),
@@ -10,10 +10,17 @@ CREATE TABLE jobs (
     result   TEXT,
     cause    TEXT
 );
-CREATE INDEX jobs_unfinished ON jobs (id) WHERE ended IS NULL;
+CREATE INDEX jobs_unfinished ON job_log (id) WHERE ended IS NULL;
+
+CREATE VIEW jobs AS
+SELECT id, kind, state, progress,
+       strftime('%Y-%m-%d %H:%M:%f', created, 'unixepoch') AS created,
+       strftime('%Y-%m-%d %H:%M:%f', ended, 'unixepoch') AS ended,
+       result, cause
+FROM job_log;
 
 CREATE TABLE job_requests (
-    job      INTEGER PRIMARY KEY REFERENCES jobs ON DELETE CASCADE,
+    job      INTEGER PRIMARY KEY REFERENCES job_log ON DELETE CASCADE,
     document TEXT NOT NULL
 );
 

@@ -21,7 +21,7 @@ struct next api_list_jobs(struct call *call)
 {
     return reply_with_page(call, "jobs",
                            "SELECT " JOB_COLUMNS
-                           " FROM jobs WHERE id > coalesce(?1, 0) ORDER BY id LIMIT ?2");
+                           " FROM job_log WHERE id > coalesce(?1, 0) ORDER BY id LIMIT ?2");
 }
 
 /* Cancels a job that has not ended, and deletes one that has. */

@@ -10,7 +10,7 @@
 
 #define TRAININGS                                                                                  \
     "SELECT " JOB_COLUMNS ", policy, recipe AS \"recipe json\", curve AS \"curve json\" "          \
-    "FROM jobs JOIN trainings ON job = id "
+    "FROM job_log JOIN trainings ON job = id "
 
 struct live *live_of(struct call *call)
 {

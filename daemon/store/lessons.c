@@ -91,8 +91,10 @@ static bool cancel_logs(struct db *db, const char *arm, const char *load, int64_
 {
     return db_run(
         db,
-        SQL("UPDATE jobs SET state = 'cancelled', ended = ?4, cause = ?5 WHERE ended IS NULL AND "
-            "EXISTS (SELECT 1 FROM torque_logs WHERE job = jobs.id AND id >= ?3 AND " OF_LOAD ")",
+        SQL("UPDATE job_log SET state = 'cancelled', ended = ?4, cause = ?5 WHERE ended IS NULL "
+            "AND "
+            "EXISTS (SELECT 1 FROM torque_logs WHERE job = job_log.id AND id >= ?3 AND " OF_LOAD
+            ")",
             db_text(arm), db_text(load), db_integer(first_log), db_real(unix_time()),
             db_text(cause)),
         error);

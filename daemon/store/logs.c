@@ -11,7 +11,7 @@ static bool find_same(struct db *db, const struct stored_log *log, struct md_are
 {
     return db_find(db,
                    SQL("SELECT l.id, job, l.result FROM torque_logs AS l INDEXED BY "
-                       "torque_logs_by_digest LEFT JOIN jobs ON jobs.id = job "
+                       "torque_logs_by_digest LEFT JOIN job_log ON job_log.id = job "
                        "WHERE digest = ?1 AND arm = ?2 AND mechanics = ?3 AND plan IS ?4 AND (?5 = "
                        "0 OR revision = ?5) "
                        "AND coalesce(outcome = 'done', state IN ('queued', 'running'))",

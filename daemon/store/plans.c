@@ -166,12 +166,12 @@ bool plans_update(struct db *db, const struct stored_plan *plan, struct md_error
 
 bool plans_delete(struct db *db, const char *id, struct md_error *error)
 {
-    return db_run(
-               db,
-               SQL("UPDATE jobs SET state = 'cancelled', ended = ?, cause = 'its plan was deleted' "
-                   "WHERE ended IS NULL AND id IN (SELECT job FROM torque_logs WHERE plan = ?)",
-                   db_real(unix_time()), db_text(id)),
-               error) &&
+    return db_run(db,
+                  SQL("UPDATE job_log SET state = 'cancelled', ended = ?, cause = 'its plan was "
+                      "deleted' "
+                      "WHERE ended IS NULL AND id IN (SELECT job FROM torque_logs WHERE plan = ?)",
+                      db_real(unix_time()), db_text(id)),
+                  error) &&
            db_run(db, SQL("DELETE FROM plan_paths WHERE id = ?", db_text(id)), error) &&
            (db_changes(db) || plans_fail_unknown(id, error)) &&
            q_tables_delete(db, id, &(bool){0}, error) && arms_sweep(db, error);

@@ -126,10 +126,11 @@ SCENARIO(a_job_that_a_crash_cut_short_runs_again)
     await_result(expect(202, post_log(url, 1, 1.4, 150)));
     const char *finished = query("SELECT revision, duration FROM plans");
     daemon_stop(SIGKILL);
-    query("UPDATE jobs SET state = 'running', ended = NULL, result = NULL; UPDATE plan_paths SET "
-          "planned_on = 0;"
-          "UPDATE torque_logs SET outcome = NULL; DELETE FROM plan_lessons;"
-          "DELETE FROM plan_revisions WHERE revision = 2");
+    query(
+        "UPDATE job_log SET state = 'running', ended = NULL, result = NULL; UPDATE plan_paths SET "
+        "planned_on = 0;"
+        "UPDATE torque_logs SET outcome = NULL; DELETE FROM plan_lessons;"
+        "DELETE FROM plan_revisions WHERE revision = 2");
     daemon_start();
     await_query("SELECT revision, duration FROM plans", finished);
 }

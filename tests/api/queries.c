@@ -51,3 +51,42 @@ SCENARIO(the_query_for_policy_versions_sets_them_side_by_side)
     await_query(shipped("policy_versions", "policy, version, runs, arrived, mean_delay"),
                 "default|1|2|1|0.0 rule|1|1|1|0.8");
 }
+
+/* The first joint, whose limit is 120 N m, has that torque for a moment in mid-motion. */
+static void post_peak(const char *feedback, double torque)
+{
+    json_t *log = keep(json_loads(log_body(0), 0, NULL));
+    for (int sample = 28; sample < 34; sample++)
+        json_array_set_new(at(log, text_of("torque.%d", sample)), 0, json_real(torque));
+    expect(202, send_json("POST", feedback, log));
+}
+
+SCENARIO(the_queries_for_cycle_times_and_torque_margins_follow_feedback)
+{
+    const char *feedback = plan_for_feedback();
+    post_peak(feedback, 30);
+    post_peak(feedback, 150);
+    await_query("SELECT state FROM feedback", "done done");
+    assert_contains(query(shipped("torque_margins", "joint, least_margin, peak_share, logs")),
+                    "base_turn|-30.0|1.25|2 shoulder|120.0|0.0|2 elbow|60.0|0.0|2");
+    assert_string_equal(
+        query(shipped("cycle_times", "arm, revision, change > 0, share_of_first > 1")),
+        "six|1|NULL|0 six|2|1|1");
+}
+
+SCENARIO(the_manual_names_every_column_of_every_view)
+{
+    const char *manual = read_file(SOURCE_DIR "/docs/history.md").data;
+    const char *views[] = {"decisions", "runs",     "plans", "feedback",
+                           "policies",  "q_tables", "jobs"};
+    for (size_t i = 0; i < MD_COUNT(views); i++) {
+        const char *start = strstr(manual, text_of("### `%s`", views[i]));
+        check(start);
+        char *section = (char *)text_of("%s", start);
+        *strstr(section, "\n##") = '\0';
+        char *rest = (char *)query(text_of("SELECT name FROM pragma_table_info('%s')", views[i]));
+        check(*rest);
+        while (rest)
+            assert_contains(section, text_of("`%s`", strsep(&rest, " ")));
+    }
+}

@@ -151,7 +151,7 @@ SCENARIO(a_stop_finishes_requests_and_history_and_jobs_run_again)
     assert_int_equal(daemon_stop(0), 0);
     assert_string_equal(query(DECISION_COUNT), "25");
     assert_string_equal(query("SELECT count(*) FROM jobs WHERE ended IS NULL"), "1");
-    query("UPDATE jobs SET state = 'queued'");
+    query("UPDATE job_log SET state = 'queued'");
     daemon_start();
     await_query(text_of("SELECT state FROM jobs WHERE id = %d", job), "running");
 }
