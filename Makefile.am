@@ -34,7 +34,7 @@ generated/%.inc: %
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && od -An -v -td1 $< | $(SED) 's/[0-9][0-9]*/&,/g' >$@
 
 TEST_CPPFLAGS = -DMOTIOND='"$(abs_builddir)/motiond"' -DSOURCE_DIR='"$(abs_srcdir)"' \
-	-DFAULT_SHIM='"$(abs_builddir)/tests/faults/shim.so"'
+	-DBUILD_DIR='"$(abs_builddir)"'
 AM_CPPFLAGS += $(TEST_CPPFLAGS)
 # Shows the log of a test program that fails.
 export VERBOSE = yes
@@ -42,7 +42,7 @@ export VERBOSE = yes
 if HAVE_TEST_LIBRARIES
 check_LIBRARIES = tests/libsupport.a
 check_PROGRAMS = tests/unit/run tests/api/run
-check_PROGRAMS += tests/faults/shim.so
+check_PROGRAMS += tests/faults/shim.so tests/library
 TESTS = tests/unit/run tests/api/run
 else
 check-local:
@@ -51,7 +51,11 @@ endif
 
 tests_unit_run_LDADD = tests/libsupport.a $(LDADD) $(TESTS_LIBS)
 tests_api_run_LDADD = $(tests_unit_run_LDADD)
-EXTRA_tests_api_run_DEPENDENCIES = motiond tests/faults/shim.so
+EXTRA_tests_api_run_DEPENDENCIES = motiond tests/faults/shim.so tests/library
+
+tests_library_SOURCES = etc/examples/library.c
+tests_library_CPPFLAGS = -I$(srcdir)/lib/public
+tests_library_LDADD = libmotiond.so.0
 
 # It is loaded before a sanitizer is ready, so it is built with none.
 tests_faults_shim_so_SOURCES = tests/faults/shim.c
@@ -74,5 +78,5 @@ tidy/%: % $(BUILT_SOURCES)
 		-I$(srcdir)/lib/public 2>&1) || \
 		{ echo "$$report"; exit 1; }
 
-EXTRA_DIST = .ci/run .clang-format .clang-tidy LICENSE bootstrap etc packaging sql tests/bench \
+EXTRA_DIST = .ci/run .clang-format .clang-tidy LICENSE bootstrap setup.cfg etc packaging sql tests/bench \
 	tests/data tests/fuzz/run.sh tests/fuzz/seeds tests/system lib/public/motiond.map

@@ -11,6 +11,7 @@ struct service {
     struct live live; /* the loop's */
     struct runners runners;
     struct keyring keyring;
+    const struct server *server; /* the loop's; for metrics */
 };
 
 enum { KIB = 1 << 10, MIB = 1 << 20, NO_BODY = KIB /* some clients send "{}" */ };

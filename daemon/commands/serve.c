@@ -108,6 +108,7 @@ static void assemble(struct daemon *daemon, struct identity *identity)
                                      .service = &daemon->service,
                                      .lanes = &daemon->lanes,
                                      .keyring = &daemon->service.keyring};
+    daemon->service.server = &daemon->server;
     history_init(&daemon->history, &daemon->writer);
     expiry_init(&daemon->expiry, &daemon->writer);
     apply_settings(&daemon->reload, identity);

@@ -63,6 +63,8 @@ struct call {
     void *state;                  /* the handler's, from step to step */
     void (*release)(void *state); /* runs on the loop when the call is over; or NULL */
 
+    bool vital; /* it is not turned away, however much is under way */
+
     struct md_error error; /* if it is set at the end, it is the answer */
     unsigned status;
     struct buffer reply;

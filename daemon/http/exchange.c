@@ -4,6 +4,7 @@
 #include "http/linger.h"
 #include "http/problem.h"
 #include "http/router.h"
+#include "util/clock.h"
 #include "util/log.h"
 
 #include <stdlib.h>
@@ -18,7 +19,8 @@ struct exchange {
     struct call call;
     struct peer *peer;
     size_t discarded;
-    bool started, cut_short;
+    double started; /* monotonic; 0 until the request is whole */
+    bool cut_short;
 };
 
 static enum MHD_Result answer(struct server *server, struct exchange *exchange, const char *url)
@@ -37,6 +39,10 @@ static enum MHD_Result answer(struct server *server, struct exchange *exchange, 
         server->next_log = uv_now(server->loop) + LOG_INTERVAL_MS;
         log_line("%.200s: %s", url, call->error.detail);
     }
+    traffic_count_reply(&server->traffic, call->status);
+    if (call->route && exchange->started)
+        traffic_count_time(&server->traffic, call->route,
+                           clock_seconds(CLOCK_MONOTONIC) - exchange->started);
     struct MHD_Response *response =
         MHD_create_response_from_buffer(call->reply.size, call->reply.data, MHD_RESPMEM_PERSISTENT);
     if (!response)
@@ -172,7 +178,7 @@ enum MHD_Result exchange_on_request(void *context, struct MHD_Connection *connec
         return receive(server, exchange, upload, size);
     }
     if (!exchange->started) {
-        exchange->started = true;
+        exchange->started = clock_seconds(CLOCK_MONOTONIC);
         start(&exchange->call);
         if (!lanes_run_here(&exchange->call)) {
             MHD_suspend_connection(connection);

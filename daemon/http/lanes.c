@@ -24,12 +24,6 @@ static bool is_robots(const struct call *call)
     return call->route && call->route->audience == FOR_ROBOT;
 }
 
-/* A call that has written is never turned away, since a refusal changes nothing. */
-static bool has_written(const struct call *call)
-{
-    return call->write.apply;
-}
-
 void lanes_count_memory(struct lanes *lanes, struct call *call)
 {
     size_t bytes = call->body.size + call->reply.size + call->arena.held;
@@ -40,7 +34,7 @@ void lanes_count_memory(struct lanes *lanes, struct call *call)
 bool lanes_check_memory(const struct lanes *lanes, struct call *call)
 {
     return lanes->held_bytes[is_robots(call)] - call->counted_bytes < MOST_HELD ||
-           has_written(call) ||
+           call->vital ||
            md_fail(&call->error, MD_BUSY,
                    "too many large requests and replies are under way; try again later");
 }
@@ -86,7 +80,7 @@ static void send_to_loop(struct lanes *lanes, struct call *call)
 
 static bool admit(struct call *call, atomic_size_t *waiting)
 {
-    if (*waiting < MOST_WAITING || has_written(call)) {
+    if (*waiting < MOST_WAITING || call->vital) {
         ++*waiting;
         return true;
     }
@@ -113,6 +107,7 @@ void lanes_send(struct lanes *lanes, struct call *call)
     } else if (lane == ON_LOOP || !admit(call, &lanes->writing)) {
         send_to_loop(lanes, call);
     } else {
+        call->vital = true; /* a refusal changes nothing, so none may follow a write */
         call->write = (struct write){.durable = lane == ON_DURABLE_WRITER,
                                      .apply = apply_write,
                                      .finish = finish_write,

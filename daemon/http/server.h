@@ -5,6 +5,7 @@
 #include "http/keyring.h"
 #include "http/lanes.h"
 #include "http/peers.h"
+#include "http/traffic.h"
 
 /* Set the first five members, and leave the rest zero. */
 struct server {
@@ -20,6 +21,7 @@ struct server {
     uv_idle_t idle;
     struct MHD_Daemon *daemon;
     struct peers peers;
+    struct traffic traffic;
     size_t away; /* calls on other lanes */
     int lingering;
     bool draining;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { MOST_STATEMENTS = 128, LOCK_WAIT_MS = 2000, PAGE_BYTES = 4096, CHECKPOINT_PAGES = 1000 };
 
@@ -232,4 +233,16 @@ void db_checkpoint(struct db *db)
 int64_t db_pinned_bytes(const struct db *db)
 {
     return (int64_t)db->pinned_pages * PAGE_BYTES;
+}
+
+static int64_t size_of(const char *path)
+{
+    struct stat status;
+    return path && stat(path, &status) == 0 ? status.st_size : 0;
+}
+
+int64_t db_file_bytes(const struct db *db)
+{
+    const char *path = sqlite3_db_filename(db->handle, "main");
+    return *path ? size_of(path) + size_of(sqlite3_filename_wal(path)) : 0;
 }

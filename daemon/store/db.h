@@ -90,3 +90,6 @@ void db_checkpoint(struct db *db);
 
 /* The size of the WAL, if a reader kept the last checkpoint from finishing; or else 0. */
 int64_t db_pinned_bytes(const struct db *db);
+
+/* Of the database and its WAL, on the disk. */
+int64_t db_file_bytes(const struct db *db);

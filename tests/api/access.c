@@ -90,7 +90,7 @@ static bool may_call(const char *role, const char *method, const char *path)
     if (strcmp(role, "robot") == 0)
         return !reads && (strstr(path, "/decisions") || strstr(path, "/robots/"));
     if (strcmp(role, "planner") == 0)
-        return (starts_with(path, "/v1/plans") && posts) ||
+        return (posts && (starts_with(path, "/v1/plans") || strstr(path, "/feedback"))) ||
                (reads && (starts_with(path, "/v1/plans") || starts_with(path, "/v1/arms") ||
                           starts_with(path, "/v1/q-tables") || starts_with(path, "/v1/jobs/")));
     if (strcmp(role, "reader") == 0)
@@ -107,7 +107,7 @@ static const char *path_like(const char *path)
 
 SCENARIO(each_role_reaches_its_routes_and_no_others)
 {
-    const char *roles[] = {"robot", "reader", "admin", NULL};
+    const char *roles[] = {"robot", "planner", "reader", "admin", NULL};
     for (size_t i = 0; i < MD_COUNT(roles); i++) {
         motiond.token = roles[i] ? new_token(roles[i], roles[i]) : NULL;
         for (const struct route *const *table = api_routes; *table; table++)

@@ -53,9 +53,9 @@ static void prepare_environment(void)
     }
 }
 
-static pid_t spawn(const char *const *arguments, const char *output)
+static pid_t spawn(const char *program, const char *const *arguments, const char *output)
 {
-    const char *all[16] = {MOTIOND};
+    const char *all[16] = {program};
     for (size_t i = 0; arguments[i]; i++)
         all[i + 1] = arguments[i];
     int file = open(output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
@@ -66,7 +66,7 @@ static pid_t spawn(const char *const *arguments, const char *output)
         if (dup2(file, STDOUT_FILENO) >= 0 && dup2(file, STDERR_FILENO) >= 0 &&
             chdir(motiond.folder) == 0) {
             prepare_environment();
-            execv(MOTIOND, (char *const *)all);
+            execvp(program, (char *const *)all);
         }
         _exit(127);
     }
@@ -87,7 +87,7 @@ static int await_exit(pid_t pid)
 
 int run_motiond(const char *const *arguments, const char **output)
 {
-    int status = await_exit(spawn(arguments, in_folder("output")));
+    int status = await_exit(spawn(MOTIOND, arguments, in_folder("output")));
     *output = read_file(in_folder("output")).data;
     return status;
 }
@@ -102,6 +102,19 @@ const char *expect_run(int status, const char *part, const char *const *argument
     return output;
 }
 
+const char *expect_script(const char *script)
+{
+    script = text_of("export MOTIOND_URL=http://127.0.0.1:%u MOTIOND_TOKEN=%s no_proxy='*' "
+                     "PYTHONDONTWRITEBYTECODE=1\n%s",
+                     motiond.port, motiond.token ? motiond.token : "", script);
+    int status = await_exit(spawn("bash", (const char *[]){"-eo", "pipefail", "-c", script, NULL},
+                                  in_folder("output")));
+    const char *output = read_file(in_folder("output")).data;
+    if (status != 0)
+        fail_with("a script ended with %d: %s\n", status, output);
+    return output;
+}
+
 const char *new_token(const char *name, const char *role)
 {
     const char *line = RUN(0, "motiond_", "token", "create", name, "--role", role, OWN_DATABASE);
@@ -110,7 +123,7 @@ const char *new_token(const char *name, const char *role)
 
 void daemon_start(void)
 {
-    motiond.pid = spawn((const char *[]){"serve", "--listen", "127.0.0.1:0", OWN_DATABASE,
+    motiond.pid = spawn(MOTIOND, (const char *[]){"serve", "--listen", "127.0.0.1:0", OWN_DATABASE,
                                          motiond.config ? "--config" : NULL, motiond.config, NULL},
                         in_folder("log"));
     await_log("listening on http");
@@ -158,7 +171,7 @@ void restart_with(const char *settings)
 
 void restart_with_shim(void)
 {
-    static const char *const preload[] = {"LD_PRELOAD=" FAULT_SHIM,
+    static const char *const preload[] = {"LD_PRELOAD=" BUILD_DIR "/tests/faults/shim.so",
                                           "ASAN_OPTIONS=verify_asan_link_order=0", NULL};
     assert_int_equal(daemon_stop(SIGTERM), 0);
     motiond.environment = preload;

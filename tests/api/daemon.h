@@ -59,6 +59,9 @@ int run_motiond(const char *const *arguments, const char **output);
 const char *expect_run(int status, const char *part, const char *const *arguments);
 #define RUN(status, part, ...) expect_run(status, part, (const char *[]){__VA_ARGS__, NULL})
 
+/* Runs it in bash, with $MOTIOND_URL and $MOTIOND_TOKEN. It must succeed. Returns its output. */
+const char *expect_script(const char *script);
+
 /* By the command line. */
 const char *new_token(const char *name, const char *role);
 

@@ -11,7 +11,6 @@ SCENARIO(the_examples_are_answered)
     json_t *plan = expect(201, send_bytes("POST", "/v1/plans",
                                           read_file(SOURCE_DIR "/etc/examples/plan.json"), NULL));
     check(number_at(plan, "duration") > 1);
-    assert_contains(send_text("GET", "/metrics", NULL).body.data, "\nmotiond_decisions_total 1\n");
 }
 
 SCENARIO(wrong_urls_are_refused)

@@ -180,6 +180,7 @@ SCENARIO(a_flood_of_uploads_is_refused_and_decisions_go_on)
     for (int i = 0; i < PATIENCE && send_text("GET", "/v1/fleets", NULL).status == 200; i++)
         pause_briefly();
     expect_refusal(503, "too many large", send_text("POST", "/v1/plans", plan_body(1, "")));
+    expect(200, send_text("GET", "/metrics", NULL));
     raw_send(earlier, "0\r\n\r\n");
     assert_contains(raw_finish(earlier), "too many large");
     decide(1);

@@ -8,13 +8,16 @@
 #include "commands/options.h"
 #include "http/guard.h"
 #include "http/router.h"
+#include "http/server.h"
 #include "store/schema.h"
 #include "json/write.h"
 
 #include <stdlib.h>
 
 static struct db *db;
-static struct service service;
+static struct lanes lanes;
+static struct server server = {.lanes = &lanes};
+static struct service service = {.server = &server};
 static struct arm_cache arms;
 static char plan_id[32];
 
