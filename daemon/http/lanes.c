@@ -33,8 +33,7 @@ void lanes_count_memory(struct lanes *lanes, struct call *call)
 
 bool lanes_check_memory(const struct lanes *lanes, struct call *call)
 {
-    return lanes->held_bytes[is_robots(call)] - call->counted_bytes < MOST_HELD ||
-           call->vital ||
+    return lanes->held_bytes[is_robots(call)] - call->counted_bytes < MOST_HELD || call->vital ||
            md_fail(&call->error, MD_BUSY,
                    "too many large requests and replies are under way; try again later");
 }

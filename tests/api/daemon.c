@@ -123,7 +123,8 @@ const char *new_token(const char *name, const char *role)
 
 void daemon_start(void)
 {
-    motiond.pid = spawn(MOTIOND, (const char *[]){"serve", "--listen", "127.0.0.1:0", OWN_DATABASE,
+    motiond.pid = spawn(MOTIOND,
+                        (const char *[]){"serve", "--listen", "127.0.0.1:0", OWN_DATABASE,
                                          motiond.config ? "--config" : NULL, motiond.config, NULL},
                         in_folder("log"));
     await_log("listening on http");

@@ -12,6 +12,8 @@ declare -A seeds=(
     [urdf]='etc/examples/*.urdf tests/fuzz/seeds/*.urdf'
     [yaml]='etc/examples/ur5*.yaml tests/fuzz/seeds/*.yaml'
     [csv]='etc/examples/*.csv tests/fuzz/seeds/*.csv'
+    [logs]='tests/fuzz/seeds/*log.csv tests/fuzz/seeds/*log.json'
+    [blobs]='tests/fuzz/seeds/*.blob'
 )
 seconds=$1
 shift
