@@ -17,6 +17,7 @@ include make/service.am
 include make/arms.am
 include make/fleets.am
 include make/install.am
+include make/bench.am
 
 nodist_libmotiond_a_SOURCES = generated/onnx.pb-c.c generated/onnx.pb-c.h
 
@@ -39,9 +40,10 @@ AM_CPPFLAGS += $(TEST_CPPFLAGS)
 # Shows the log of a test program that fails.
 export VERBOSE = yes
 
+check_PROGRAMS = $(bench_programs)
 if HAVE_TEST_LIBRARIES
 check_LIBRARIES = tests/libsupport.a
-check_PROGRAMS = tests/unit/run tests/api/run
+check_PROGRAMS += tests/unit/run tests/api/run
 check_PROGRAMS += tests/faults/shim.so tests/library
 TESTS = tests/unit/run tests/api/run
 else
@@ -63,14 +65,13 @@ tests_faults_shim_so_CFLAGS = $(STRICT_CFLAGS) -fPIC
 tests_faults_shim_so_LDFLAGS = -shared
 tests_faults_shim_so_LDADD =
 
-EXTRA_PROGRAMS = tests/fuzz/run tests/bench/robots
-tests_bench_robots_SOURCES = tests/bench/robots.c
+EXTRA_PROGRAMS = tests/fuzz/run
 tests_fuzz_run_LDFLAGS = -fsanitize=fuzzer
 
 tidied = $(filter %.c,$(motiond_SOURCES) $(libmotiond_a_SOURCES) $(libdaemon_a_SOURCES) \
 	$(tests_libsupport_a_SOURCES) $(tests_unit_run_SOURCES) $(tests_api_run_SOURCES) \
 	$(tests_fuzz_run_SOURCES) $(tests_faults_shim_so_SOURCES) $(tests_bench_robots_SOURCES) \
-	etc/examples/library.c)
+	$(tests_bench_library_SOURCES) $(tests_library_SOURCES))
 .PHONY: tidy
 tidy: $(tidied:%=tidy/%)
 tidy/%: % $(BUILT_SOURCES)

@@ -16,23 +16,24 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, url: str | None = None) -> None:
+    def __init__(self, url: str | None = None, token: str | None = None) -> None:
         address = urlsplit(url or os.environ.get("MOTIOND_URL", "http://localhost:8470"))
         kind = HTTPSConnection if address.scheme == "https" else HTTPConnection
         self.connection = kind(address.netloc, timeout=60)
-        token = os.environ.get("MOTIOND_TOKEN")
+        token = token or os.environ.get("MOTIOND_TOKEN")
         self.headers = {"Authorization": f"Bearer {token}"} if token else {}
 
     def send(self, method: str, path: str, body: bytes | None = None) -> bytes:
         self.connection.request(method, path, body, self.headers)
         reply = self.connection.getresponse()
-        content = reply.read()
+        content: bytes = reply.read()
         if reply.status >= 400:
             raise Refused(f"{method} {path}: {json.loads(content)['detail']}")
         return content
 
     def call(self, method: str, path: str, document: Any = None) -> Any:
-        body = None if document is None else json.dumps(document).encode()
+        """Bytes are sent as they are, and anything else as JSON."""
+        body = document if isinstance(document, bytes | None) else json.dumps(document).encode()
         return json.loads(self.send(method, path, body) or "null")
 
     def result_of(self, job: Any) -> Any:

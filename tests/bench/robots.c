@@ -1,127 +1,217 @@
 /*
- * usage: robots PORT COUNT SECONDS, with a robot's token in $MOTIOND_TOKEN
+ * usage: robots PORT COUNT BATCH SECONDS SEED, with a token in $MOTIOND_TOKEN
  *
- * Robots of the fleet "default" on loopback, at 20 Hz, each on a connection of its own. They follow
- * their commands between random goals. Any reply but a 200 ends the run as a failure.
+ * Robots of the fleet "default" on loopback, which follow their commands between random goals at
+ * 20 Hz. Each BATCH of them has a connection, and a turn of its own within the period. It prints
+ * how long they waited, as JSON. Any reply but a 200 ends the run as a failure.
  */
 #include "base/random.h"
-#include "base/scalar.h"
 #include "base/vec2.h"
+#include "util/buffer.h"
 #include "util/clock.h"
 
 #include <err.h>
 #include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-enum { RATE = 20, SHIFTS = 10, ROW = 25, SPACING = 4, GOAL_TICKS = 30 * RATE, MOST_MS = 1000 };
+enum { RATE = 20, ROW = 50, SPACING = 4, GOAL_TICKS = 30 * RATE, WARMING_TICKS = RATE };
 
 struct robot {
-    int socket;
     struct md_vec2 home, position, velocity, goal;
     long goal_tick; /* when it is to get a new goal at the latest */
 };
 
-static uint64_t random_state = 1;
-static long decisions, arrivals, waits_by_ms[MOST_MS + 1];
+struct sender {
+    int socket;
+    long first, count; /* its robots */
+    long due, sent, answered;
+    double asked; /* when it sent; or, if its last reply held it up, when it should have */
+    struct buffer reply;
+};
 
-static void join(struct robot *robot, long number, in_port_t port)
+static struct {
+    const char *token;
+    uint64_t random;
+    struct robot *robots;
+    struct sender *senders;
+    long sender_count, ticks, wait_count, decisions;
+    double start, *waits;
+} run;
+
+static double now(void)
 {
-    struct sockaddr_in address = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {0}};
-    long row = number / ROW, column = number % ROW;
-    robot->home = robot->position =
-        (struct md_vec2){SPACING * (double)column, SPACING * (double)row};
-    robot->socket = socket(AF_INET, SOCK_STREAM, 0);
-    if (connect(robot->socket, (struct sockaddr *)&address, sizeof address) != 0)
-        err(1, "connect");
+    return clock_seconds(CLOCK_MONOTONIC) - run.start;
 }
 
-static void ask(struct robot *robot, long number, long tick, const char *token)
+static double time_of_turn(long turn)
 {
-    char body[256], request[512];
+    return (double)turn / (double)(RATE * run.sender_count);
+}
+
+static void *allocate(long count, size_t size)
+{
+    void *memory = calloc((size_t)count, size);
+    if (!memory)
+        err(1, "calloc");
+    return memory;
+}
+
+static void write_state(struct buffer *body, long number, long tick)
+{
+    struct robot *robot = &run.robots[number];
     if (tick >= robot->goal_tick) {
-        robot->goal = (struct md_vec2){robot->home.x + 20 * md_random(&random_state) - 10,
-                                       robot->home.y + 20 * md_random(&random_state) - 10};
+        robot->goal = (struct md_vec2){robot->home.x + 20 * md_random(&run.random) - 10,
+                                       robot->home.y + 20 * md_random(&run.random) - 10};
         robot->goal_tick = tick + GOAL_TICKS;
     }
-    int size = snprintf(body, sizeof body,
-                        "{\"robot\":\"r%ld\",\"position\":[%.4f,%.4f],\"velocity\":[%.4f,%.4f],"
-                        "\"goal\":[%.1f,%.1f]}",
-                        number, robot->position.x, robot->position.y, robot->velocity.x,
-                        robot->velocity.y, robot->goal.x, robot->goal.y);
-    size = snprintf(request, sizeof request,
-                    "POST /v1/fleets/default/decisions HTTP/1.1\r\nHost: localhost\r\n"
-                    "Authorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s",
-                    token, size, body);
-    if (write(robot->socket, request, (size_t)size) != size)
+    buffer_printf(body,
+                  "{\"robot\":\"r%ld\",\"position\":[%.4f,%.4f],\"velocity\":[%.4f,%.4f],"
+                  "\"goal\":[%.1f,%.1f]}",
+                  number, robot->position.x, robot->position.y, robot->velocity.x,
+                  robot->velocity.y, robot->goal.x, robot->goal.y);
+}
+
+static void ask(struct sender *sender, bool held_up)
+{
+    static struct buffer body, request;
+    body.size = request.size = 0;
+    for (long i = 0; i < sender->count; i++) {
+        buffer_printf(&body, "%s", i ? "," : sender->count > 1 ? "{\"robots\":[" : "");
+        write_state(&body, sender->first + i, sender->sent);
+    }
+    buffer_printf(&body, "%s", sender->count > 1 ? "]}" : "");
+    buffer_printf(&request,
+                  "POST /v1/fleets/default/decisions HTTP/1.1\r\nHost: localhost\r\n"
+                  "Authorization: Bearer %s\r\nContent-Length: %zu\r\n\r\n",
+                  run.token, body.size);
+    buffer_append(&request, body.data, body.size);
+    sender->asked =
+        held_up ? time_of_turn(sender->sent * run.sender_count + (sender - run.senders)) : now();
+    sender->sent++;
+    if (write(sender->socket, request.data, request.size) != (ssize_t)request.size)
         err(1, "write");
 }
 
-static void follow(struct robot *robot)
+/* The reply is searched and not parsed, so that one core can stand for thousands of robots. */
+static void follow(const struct sender *sender, char *text)
 {
-    char reply[2048], *velocity;
-    size_t size = 0;
-    for (const char *length = NULL, *body = NULL;
-         !body || !length || strlen(body + 4) < strtoul(length + 15, NULL, 10);) {
-        ssize_t more = read(robot->socket, reply + size, sizeof reply - 1 - size);
-        if (more <= 0)
-            errx(1, "a connection was closed");
-        reply[size += (size_t)more] = '\0';
-        length = strstr(reply, "Content-Length:");
-        body = strstr(reply, "\r\n\r\n");
+    for (long i = 0; i < sender->count; i++) {
+        struct robot *robot = &run.robots[sender->first + i];
+        if (!(text = strstr(text, "\"velocity\":[")))
+            errx(1, "a decision is missing");
+        robot->velocity.x = strtod(strchr(text, '[') + 1, &text);
+        robot->velocity.y = strtod(text + 1, &text);
+        robot->position.x += robot->velocity.x / RATE;
+        robot->position.y += robot->velocity.y / RATE;
+        if (md_distance2(robot->position, robot->goal) < 0.05 * 0.05)
+            robot->goal_tick = 0;
     }
-    if (strncmp(reply, "HTTP/1.1 200", 12) != 0 || !(velocity = strstr(reply, "\"velocity\":[")))
-        errx(1, "%s", reply);
-    robot->velocity.x = strtod(strchr(velocity, '[') + 1, &velocity);
-    robot->velocity.y = strtod(velocity + 1, NULL);
-    robot->position.x += robot->velocity.x / RATE;
-    robot->position.y += robot->velocity.y / RATE;
-    decisions++;
-    if (strstr(reply, "\"status\":\"arrived\"")) {
-        robot->goal_tick = 0;
-        arrivals++;
+    run.decisions += sender->count;
+}
+
+/* Returns whether the reply is now whole. */
+static bool receive(struct sender *sender)
+{
+    struct buffer *reply = &sender->reply;
+    size_t room = 512 * (size_t)(1 + sender->count);
+    char *end = buffer_reserve(reply, room + 1);
+    ssize_t size = end ? read(sender->socket, end, room) : 0;
+    if (size <= 0)
+        errx(1, "a connection was closed");
+    reply->size += (size_t)size;
+    end[size] = '\0';
+    char *length = strstr(reply->data, "Content-Length:"), *body = strstr(reply->data, "\r\n\r\n");
+    if (!length || !body || end + size < body + 4 + strtoul(strchr(length, ':') + 1, NULL, 10))
+        return false;
+    if (strncmp(reply->data, "HTTP/1.1 200", 12) != 0)
+        errx(1, "%s", reply->data);
+    if (sender->answered++ >= WARMING_TICKS)
+        run.waits[run.wait_count++] = now() - sender->asked;
+    follow(sender, body);
+    reply->size = 0;
+    return true;
+}
+
+static void drive(int events)
+{
+    long turns = run.ticks * run.sender_count;
+    for (long turn = 0, answered = 0; answered < turns;) {
+        for (; turn < turns && time_of_turn(turn) <= now(); turn++) {
+            struct sender *sender = &run.senders[turn % run.sender_count];
+            if (sender->due++ == sender->answered)
+                ask(sender, false);
+        }
+        struct epoll_event ready[64];
+        double rest = turn < turns ? fmax(0, time_of_turn(turn) - now()) : 0.1;
+        int count =
+            epoll_pwait2(events, ready, 64, &(struct timespec){0, (long)(1e9 * rest)}, NULL);
+        for (int i = 0; i < count; i++) {
+            struct sender *sender = ready[i].data.ptr;
+            if (!receive(sender))
+                continue;
+            answered++;
+            if (sender->due > sender->sent)
+                ask(sender, true);
+        }
     }
 }
 
-/* In whole milliseconds, rounded up. */
-static int wait_at(double share)
+static void join(struct sender *sender, in_port_t port, int events)
 {
-    int ms = 0;
-    for (long seen = waits_by_ms[0]; (double)seen < share * (double)decisions;)
-        seen += waits_by_ms[++ms];
-    return ms + 1;
+    struct sockaddr_in address = {AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}, {0}};
+    for (long i = sender->first; i < sender->first + sender->count; i++) {
+        long row = i / ROW, column = i % ROW;
+        run.robots[i].home = run.robots[i].position =
+            (struct md_vec2){SPACING * (double)column, SPACING * (double)row};
+    }
+    sender->socket = socket(AF_INET, SOCK_STREAM, 0);
+    if (connect(sender->socket, (struct sockaddr *)&address, sizeof address) != 0 ||
+        setsockopt(sender->socket, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int)) != 0 ||
+        epoll_ctl(events, EPOLL_CTL_ADD, sender->socket,
+                  &(struct epoll_event){EPOLLIN, {.ptr = sender}}) != 0)
+        err(1, "connect");
+}
+
+static int compare(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
 }
 
 int main(int count, char **arguments)
 {
-    const char *token = getenv("MOTIOND_TOKEN");
-    if (count != 4 || !token)
-        errx(2, "usage: robots PORT COUNT SECONDS, with a token in $MOTIOND_TOKEN");
-    long fleet = strtol(arguments[2], NULL, 10), ticks = RATE * strtol(arguments[3], NULL, 10);
-    struct robot *robots = calloc((size_t)fleet, sizeof *robots);
-    if (!robots)
-        err(1, "calloc");
-    for (long i = 0; i < fleet; i++)
-        join(&robots[i], i, (in_port_t)strtol(arguments[1], NULL, 10));
-    double start = clock_seconds(CLOCK_MONOTONIC);
-    for (long slot = 0; slot < ticks * SHIFTS; slot++) { /* a tenth of the robots asks at once */
-        double early = start + (double)slot / (RATE * SHIFTS) - clock_seconds(CLOCK_MONOTONIC);
-        if (early > 0)
-            usleep((useconds_t)(1e6 * early));
-        double asked = clock_seconds(CLOCK_MONOTONIC);
-        for (long i = slot % SHIFTS; i < fleet; i += SHIFTS)
-            ask(&robots[i], i, slot / SHIFTS, token);
-        for (long i = slot % SHIFTS; i < fleet; i += SHIFTS) {
-            follow(&robots[i]);
-            waits_by_ms[(int)md_min(1000 * (clock_seconds(CLOCK_MONOTONIC) - asked), MOST_MS)]++;
-        }
+    enum { PORT = 1, COUNT, BATCH, SECONDS, SEED, ARGUMENTS };
+    long given[ARGUMENTS] = {0};
+    struct rlimit files = {0};
+    for (int i = 1; i < count && i < ARGUMENTS; i++)
+        given[i] = strtol(arguments[i], NULL, 10);
+    run.token = getenv("MOTIOND_TOKEN");
+    if (!run.token || given[BATCH] < 1 || given[COUNT] < given[BATCH] || given[SECONDS] < 2)
+        errx(2, "usage: robots PORT COUNT BATCH SECONDS SEED, with a token in $MOTIOND_TOKEN");
+    getrlimit(RLIMIT_NOFILE, &files);
+    setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+    run.random = (uint64_t)given[SEED];
+    run.sender_count = given[COUNT] / given[BATCH];
+    run.ticks = RATE * given[SECONDS];
+    run.robots = allocate(given[COUNT], sizeof *run.robots);
+    run.senders = allocate(run.sender_count, sizeof *run.senders);
+    run.waits = allocate(run.sender_count * run.ticks, sizeof *run.waits);
+    int events = epoll_create1(0);
+    for (long i = 0; i < run.sender_count; i++) {
+        run.senders[i] = (struct sender){.first = i * given[BATCH], .count = given[BATCH]};
+        join(&run.senders[i], (in_port_t)given[PORT], events);
     }
-    printf(
-        "%ld decisions in %.0f s, and %ld arrivals; waits: median %d ms, 99%% %d ms, worst %d ms\n",
-        decisions, clock_seconds(CLOCK_MONOTONIC) - start, arrivals, wait_at(0.5), wait_at(0.99),
-        wait_at(1));
-    free(robots);
+    run.start = clock_seconds(CLOCK_MONOTONIC);
+    drive(events);
+    double seconds = now();
+    qsort(run.waits, (size_t)run.wait_count, sizeof *run.waits, compare);
+    printf("{\"decisions\": %ld, \"seconds\": %g, \"median\": %g, \"p99\": %g, \"worst\": %g}\n",
+           run.decisions, seconds, run.waits[run.wait_count / 2],
+           run.waits[run.wait_count * 99 / 100], run.waits[run.wait_count - 1]);
     return 0;
 }
