@@ -119,7 +119,7 @@ static struct next add_store(struct call *call)
     describe(out, "motiond_unfinished_jobs", "gauge", "Jobs that are queued or running.");
     for (size_t i = 0; i < MD_COUNT(kinds); i++)
         if (db_number(call->db,
-                      SQL("SELECT count(*) FROM jobs WHERE ended IS NULL AND kind = ?",
+                      SQL("SELECT count(*) FROM job_log WHERE ended IS NULL AND kind = ?",
                           db_text(kinds[i]->name)),
                       &count, &ignored))
             buffer_printf(out, "motiond_unfinished_jobs{kind=\"%s\"} %" PRId64 "\n", kinds[i]->name,

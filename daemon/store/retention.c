@@ -14,6 +14,7 @@ enum {
     /* However large all else grows, about a tenth of the size is left to history. */
     BYTES_PER_KEPT_DECISION = 1280,
     KEPT_RUNS = 1000,
+    KEPT_LOGS = 1000,
 };
 
 #define DELETE_RUNS(condition)                                                                     \
@@ -23,6 +24,15 @@ enum {
 /* Rows go in the order they came, so that only the oldest need be looked at. */
 #define DELETE_DECISIONS(condition)                                                                \
     "DELETE FROM decision_log WHERE id < (SELECT min(id) FROM decision_log) + ?2 AND " condition
+
+/* Of torque logs that can no longer be rolled back, only the report is left. What they taught
+ * stays. */
+#define OLDEST_LOGS(column, condition)                                                             \
+    "(SELECT " column " FROM (SELECT id, job, received FROM torque_logs WHERE id NOT IN "          \
+    "(SELECT log FROM log_samples) ORDER BY id LIMIT ?2) WHERE " condition ")"
+#define DELETE_LOGS(condition)                                                                     \
+    "DELETE FROM job_log WHERE id IN " OLDEST_LOGS("job", condition),                              \
+        "DELETE FROM torque_logs WHERE id IN " OLDEST_LOGS("id", condition)
 
 /* Runs the statement unless something has been deleted already. */
 static bool try_deleting(struct db *db, const char *sql, struct cell bound, bool *deleted,
@@ -35,11 +45,31 @@ static bool try_deleting(struct db *db, const char *sql, struct cell bound, bool
     return done;
 }
 
+static bool try_deleting_logs(struct db *db, const char *jobs, const char *logs, struct cell bound,
+                              bool *deleted, struct md_error *error)
+{
+    return try_deleting(db, jobs, bound, &(bool){*deleted}, error) &&
+           try_deleting(db, logs, bound, deleted, error);
+}
+
+/* Finding the oldest log takes a look at each that has its samples, so that is done seldom. */
+static bool delete_old_logs(struct expiry *expiry, struct db *db, bool *deleted)
+{
+    if (fabs(expiry->cutoff - expiry->logs_cutoff) < IDLE_SECONDS)
+        return true;
+    bool done = try_deleting_logs(db, DELETE_LOGS("received < ?1"), db_real(expiry->cutoff),
+                                  deleted, &expiry->error);
+    if (done && !*deleted)
+        expiry->logs_cutoff = expiry->cutoff;
+    return done;
+}
+
 static bool delete_old(struct expiry *expiry, struct db *db, bool *deleted)
 {
     struct cell cutoff = db_real(expiry->cutoff);
     return try_deleting(db, DELETE_RUNS("ended < ?1"), cutoff, deleted, &expiry->error) &&
-           try_deleting(db, DELETE_DECISIONS("received < ?1"), cutoff, deleted, &expiry->error);
+           try_deleting(db, DELETE_DECISIONS("received < ?1"), cutoff, deleted, &expiry->error) &&
+           delete_old_logs(expiry, db, deleted);
 }
 
 static bool delete_surplus(struct expiry *expiry, struct db *db, bool *deleted)
@@ -54,7 +84,9 @@ static bool delete_surplus(struct expiry *expiry, struct db *db, bool *deleted)
            try_deleting(db, DELETE_DECISIONS("id <= (SELECT max(id) FROM decision_log) - ?1"), kept,
                         deleted, error) &&
            try_deleting(db, DELETE_RUNS("id <= (SELECT max(id) FROM run_log) - ?1"),
-                        db_integer(KEPT_RUNS), deleted, error);
+                        db_integer(KEPT_RUNS), deleted, error) &&
+           try_deleting_logs(db, DELETE_LOGS("id <= (SELECT max(id) FROM torque_logs) - ?1"),
+                             db_integer(KEPT_LOGS), deleted, error);
 }
 
 /* Free pages are used again, so the file need shrink only after the limit was lowered. */
@@ -90,8 +122,9 @@ static bool apply(struct write *write, struct db *db)
     expiry->unfinished = deleted;
     bool crowded = used > expiry->most_bytes - headroom / 2;
     if (crowded && !deleted && !expiry->crowded)
-        log_line("plans, logs and policies leave history no room within history_megabytes; delete "
-                 "some, or raise it");
+        log_line(
+            "plans, policies and learning leave history no room within history_megabytes; delete "
+            "some, or raise it");
     expiry->crowded = crowded && (!deleted || expiry->crowded);
     return shrink(expiry, db, expiry->most_bytes - headroom / 2);
 }

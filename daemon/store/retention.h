@@ -18,6 +18,7 @@ struct expiry {
     int64_t most_bytes;
 
     /* The writer's. */
+    double logs_cutoff; /* the last at which no torque log was left to delete */
     uint64_t commits_seen;
     bool unfinished, crowded, failing;
 

@@ -1,4 +1,5 @@
 /* Keeping history: retention, backups, and readers with no right to write. */
+#include "api/arm_runs.h"
 #include "api/workload.h"
 
 #include <signal.h>
@@ -38,6 +39,38 @@ SCENARIO(the_oldest_history_makes_room_and_nothing_else_does)
     assert_int_equal(daemon_stop(SIGTERM), 0);
     check(file_size("motiond.db") + file_size("motiond.db-wal") <= 32 << 20);
     assert_string_equal(query(kept), "1|1");
+}
+
+/* Copies of the first log and its job, with reports of 10 kB, and no samples. */
+static void pad_logs(int count)
+{
+    query(text_of(
+        "BEGIN IMMEDIATE; WITH RECURSIVE n(i) AS (VALUES (2) UNION ALL SELECT i + 1 FROM n "
+        "WHERE i <= %d) INSERT INTO job_log (id, kind, state, created, ended) "
+        "SELECT i, kind, state, created, ended FROM job_log, n WHERE id = 1;"
+        "CREATE TEMP TABLE padding AS SELECT torque_logs.* FROM torque_logs, job_log "
+        "WHERE job_log.id > 1;"
+        "UPDATE padding SET id = rowid + 1, job = rowid + 1, result = printf('%%.10000c', ' ');"
+        "INSERT INTO torque_logs SELECT * FROM padding; COMMIT",
+        count));
+}
+
+SCENARIO(reports_of_torque_logs_expire_and_what_they_taught_does_not)
+{
+    const char *left = "SELECT count(*), sum(id = 1), count(*) = (SELECT count(*) FROM jobs), "
+                       "max(id) FROM feedback";
+    struct plant plant = example_plant(1);
+    expect(201, put_example_arm("six", "{}"));
+    run_and_report(&plant, 0, "");
+    json_t *learned = plan_path(0, "");
+    pad_logs(4000);
+    query("UPDATE torque_logs SET received = received - 8 * 86400 WHERE id <= 11");
+    restart_with("history_days = 7\n");
+    await_query(left, "3991|1|1|4001");
+    restart_with("history_megabytes = 32\n");
+    await_query(left, "1001|1|1|4001");
+    check(json_equal(at(plan_path(0, ""), "duration"), at(learned, "duration")));
+    assert_near(number_at(plan_path(1, ""), "learned_from"), 1, 0);
 }
 
 SCENARIO(history_keeps_a_share_when_all_else_is_over_the_size)
