@@ -16,12 +16,13 @@ noinst_LIBRARIES = libmotiond.a libdaemon.a
 include make/service.am
 include make/arms.am
 include make/fleets.am
+include make/page.am
 include make/install.am
 include make/bench.am
 
 nodist_libmotiond_a_SOURCES = generated/onnx.pb-c.c generated/onnx.pb-c.h
 
-BUILT_SOURCES = generated/onnx.pb-c.c $(embedded:%=generated/%.inc)
+BUILT_SOURCES = generated/onnx.pb-c.c generated/page_files.inc $(embedded:%=generated/%.inc)
 CLEANFILES = $(BUILT_SOURCES) generated/onnx.pb-c.h motiond.1
 
 $(libmotiond_a_OBJECTS) $(libdaemon_a_OBJECTS): | $(BUILT_SOURCES)
@@ -80,4 +81,5 @@ tidy/%: % $(BUILT_SOURCES)
 		{ echo "$$report"; exit 1; }
 
 EXTRA_DIST = .ci/run .clang-format .clang-tidy LICENSE bootstrap setup.cfg etc packaging sql tests/bench \
-	tests/data tests/fuzz/run.sh tests/fuzz/seeds tests/system lib/public/motiond.map
+	tests/data tests/fuzz/run.sh tests/fuzz/seeds tests/system lib/public/motiond.map \
+	tests/page daemon/page/web daemon/page/.eslintrc.json daemon/page/tsconfig.json

@@ -19,9 +19,16 @@ struct next api_get_job(struct call *call)
 
 struct next api_list_jobs(struct call *call)
 {
-    return reply_with_page(call, "jobs",
-                           "SELECT " JOB_COLUMNS
-                           " FROM job_log WHERE id > coalesce(?1, 0) ORDER BY id LIMIT ?2");
+    static const char *const queries[] = {
+        "SELECT " JOB_COLUMNS " FROM job_log WHERE id > coalesce(?1, 0) ORDER BY id LIMIT ?2",
+        "SELECT " JOB_COLUMNS
+        " FROM job_log WHERE id < coalesce(?1, 1 << 62) ORDER BY id DESC LIMIT ?2"};
+    struct field query;
+    int order = 0;
+    return call_parse_query(call, &query) &&
+                   read_choice(member(&query, "order"), WORDS("oldest", "newest"), &order)
+               ? reply_with_page(call, "jobs", queries[order])
+               : refuse();
 }
 
 /* Cancels a job that has not ended, and deletes one that has. */

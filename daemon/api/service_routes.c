@@ -1,7 +1,7 @@
 #include "api/service_routes.h"
 
 const struct route service_routes[] = {
-    {"GET", "/v1/jobs", FOR_READER, {ON_WORKER, api_list_jobs}, NO_BODY, {PAGED}},
+    {"GET", "/v1/jobs", FOR_READER, {ON_WORKER, api_list_jobs}, NO_BODY, {PAGED, "order"}},
     {"GET", "/v1/jobs/{text}", FOR_PLANNER_OR_READER, {ON_WORKER, api_get_job}, NO_BODY, {0}},
     {"DELETE", "/v1/jobs/{text}", FOR_ADMIN, {ON_DURABLE_WRITER, api_delete_job}, NO_BODY, {0}},
 

@@ -68,8 +68,9 @@ struct call {
     struct md_error error; /* if it is set at the end, it is the answer */
     unsigned status;
     struct buffer reply;
-    const char *reply_type; /* NULL for JSON */
-    char location[96];      /* of what the reply gives, or empty */
+    const char *reply_type;           /* NULL for JSON */
+    const char *const *reply_headers; /* more names and values in turn, up to a NULL; or NULL */
+    char location[96];                /* of what the reply gives, or empty */
 
     struct next next; /* the rest is for the lanes */
     struct lanes *lanes;

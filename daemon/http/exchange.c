@@ -50,6 +50,8 @@ static enum MHD_Result answer(struct server *server, struct exchange *exchange, 
     if (call->reply.size)
         MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE,
                                 call->reply_type ? call->reply_type : "application/json");
+    for (const char *const *header = call->reply_headers; header && *header; header += 2)
+        MHD_add_response_header(response, header[0], header[1]);
     if (fault == MD_OK && *call->location)
         MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_LOCATION, call->location);
     if (fault == MD_WRONG_METHOD)

@@ -1,6 +1,7 @@
 #include "json/write.h"
 
 #include "util/number.h"
+#include "util/utf8.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,18 +45,6 @@ void put_close(struct buffer *out, char bracket)
     buffer_append(out, &bracket, 1);
 }
 
-/* The length of the UTF-8 character that starts at a byte above 127, or 0 if there is none. */
-static size_t character_size(const unsigned char *text)
-{
-    size_t size = *text > 0xF4 ? 0 : *text >= 0xF0 ? 4 : *text >= 0xE0 ? 3 : *text >= 0xC2 ? 2 : 0;
-    unsigned low = *text == 0xE0 ? 0xA0 : *text == 0xF0 ? 0x90 : 0x80;
-    unsigned high = *text == 0xED ? 0x9F : *text == 0xF4 ? 0x8F : 0xBF;
-    for (size_t i = 1; i < size; i++, low = 0x80, high = 0xBF)
-        if (text[i] < low || text[i] > high)
-            return 0;
-    return size;
-}
-
 void put_text(struct buffer *out, const char *key, const char *text)
 {
     if (!text) {
@@ -67,7 +56,7 @@ void put_text(struct buffer *out, const char *key, const char *text)
         return;
     *at++ = '"';
     for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        size_t size = *c > 127 ? character_size(c) : 1;
+        size_t size = *c > 127 ? utf8_character_size(c) : 1;
         if (*c == '"' || *c == '\\' || *c == '\n') {
             *at++ = '\\';
             *at++ = (char)(*c == '\n' ? 'n' : *c);
