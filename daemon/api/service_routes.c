@@ -13,5 +13,6 @@ const struct route service_routes[] = {
     {"GET", "/healthz", FOR_ANYONE, {ON_LOOP, api_health}, NO_BODY, {0}},
     {"GET", "/readyz", FOR_ANYONE, {ON_LOOP, api_health}, NO_BODY, {0}},
     {"GET", "/metrics", FOR_READER, {ON_LOOP, api_metrics}, NO_BODY, {0}},
+    {"GET", "/v1/openapi.json", FOR_ANY_ROLE, {ON_WORKER, api_openapi}, NO_BODY, {0}},
     {0},
 };

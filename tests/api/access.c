@@ -85,8 +85,8 @@ static bool may_call(const char *role, const char *method, const char *path)
 {
     bool reads = strcmp(method, "GET") == 0, posts = strcmp(method, "POST") == 0;
     bool public = !starts_with(path, "/v1/") && strcmp(path, "/metrics") != 0;
-    if (public || !role)
-        return public;
+    if (public || !role || strstr(path, "/openapi"))
+        return public || role;
     if (strcmp(role, "robot") == 0)
         return !reads && (strstr(path, "/decisions") || strstr(path, "/robots/"));
     if (strcmp(role, "planner") == 0)

@@ -121,13 +121,17 @@ def beside_toppra(work: str, limits: Any, planning_goal: float, request_goal: fl
     report("  greatest sample", "HTTP", "", 0, Ratio(share, "its limit", most=1))
     if toppra:
         optima = run(*toppra, case_file(paths[:31], limits), OPTIMUM_STAGES).numbers()
-        over = median(plan["duration"] / row[1] for plan, row in zip(plans, optima))
+        solved = ((plan, row[1]) for plan, row in zip(plans, optima) if math.isfinite(row[1]))
+        over = median(plan["duration"] / optimum for plan, optimum in solved)
         report("  duration", "HTTP", "", 0, Ratio(over, "toppra's, finely divided", most=1.002))
 
 
-def planning() -> None:
+def usual_plans() -> None:
     beside_toppra("Usual spline, kinematic limits", KINEMATIC, 5, 2.5)
     beside_toppra("Usual spline, torque limits", TORQUE, 10, 6)
+
+
+def other_plans() -> None:
     jerk = KINEMATIC | {"jerk": [100] * JOINTS}
     for work, limits, fit, solver in [
         ("Polyline of 5, torque limits", TORQUE, "polyline", "reach"),
@@ -140,7 +144,6 @@ def planning() -> None:
             report(work, "HTTP", median(by_http(daemon, requests)[0]), daemon.megabytes())
         commands = [by_command(document) for document in requests]
         report(work, "command", median(c for c, _ in commands), max(peak for _, peak in commands))
-    concurrent_plans()
 
 
 def concurrent_plans() -> None:

@@ -12,7 +12,7 @@ from harness import Daemon, Failed, heading, peer
 from motiond_client import Refused
 
 PARTS = {
-    "planning": [arms.planning],
+    "planning": [arms.usual_plans, arms.other_plans, arms.concurrent_plans],
     "sampling": [arms.sampling],
     "feedback": [arms.feedback],
     "decisions": [fleets.decisions],

@@ -11,6 +11,7 @@ import arms
 from harness import MOTIOND, SOURCE, Daemon, run
 
 EXAMPLES = SOURCE / "etc/examples"
+LISTS = "arms plans q-tables jobs trainings policies fleets tokens runs decisions".split()
 SQL_NAMES = "decisions", "runs", "plans", "feedback", "policies", "q_tables", "jobs"
 
 
@@ -18,11 +19,10 @@ def example(name: str) -> Any:
     return json.loads((EXAMPLES / name).read_text())
 
 
-def fill_arms(daemon: Daemon) -> list[str]:
-    """Returns the paths that show what it stored, as does the next."""
+def fill_arms(daemon: Daemon, path: arms.Waypoints) -> list[str]:
+    """Returns the places that show what it stored, as does the next."""
     arms.put_arm(daemon, "learn")
     daemon.call("PUT", "/v1/arms/ur5", example("ur5_dh.json"))
-    path = arms.walk(3, 0.6)
     for _ in range(2):
         place, log = arms.torque_log(daemon, path, 0.02)
         daemon.result_of(daemon.call("POST", place, log))
@@ -54,9 +54,9 @@ def fill_fleets(daemon: Daemon) -> list[str]:
 
 def main() -> None:
     random.seed(1)
+    path = arms.walk(3, 0.6)
     with Daemon() as daemon:
-        lists = "arms", "plans", "q-tables", "jobs", "trainings", "policies", "fleets", "tokens"
-        paths = [f"/v1/{name}" for name in lists] + fill_arms(daemon) + fill_fleets(daemon)
+        places = [f"/v1/{name}" for name in LISTS] + fill_arms(daemon, path) + fill_fleets(daemon)
         version = daemon.query("PRAGMA user_version")[0]["user_version"]
         kept = SOURCE / f"tests/data/schema-{version}"
         kept.mkdir(exist_ok=True)
@@ -65,7 +65,8 @@ def main() -> None:
         (kept / "motiond.sqlite").chmod(0o644)
         said = {
             "token": daemon.token,
-            "replies": {path: daemon.call("GET", path) for path in paths},
+            "plan_request": arms.request(path, arms.TORQUE),
+            "replies": {place: daemon.call("GET", place) for place in places},
             "rows": {name: daemon.query(f"SELECT * FROM {name}") for name in SQL_NAMES},
         }
         (kept / "said.json").write_text(json.dumps(said) + "\n")
