@@ -18,6 +18,7 @@ CREATE TABLE plan_paths (
     model       TEXT REFERENCES arm_models,
     joint_names TEXT NOT NULL,
     limits      TEXT NOT NULL,
+    demands     TEXT NOT NULL,
     period      REAL NOT NULL,
     planned_on  INTEGER NOT NULL, -- stands for the logs that its newest revision allows for
     curve       BLOB NOT NULL
@@ -36,6 +37,10 @@ CREATE TABLE plan_revisions (
     peak_velocity     REAL NOT NULL,
     peak_acceleration REAL,
     peak_torque       REAL,
+    peak_jerk         REAL,
+    peak_tool_speed   REAL,
+    peak_tool_angular_speed REAL,
+    peak_tool_acceleration  REAL,
     profile           BLOB NOT NULL,
     PRIMARY KEY (plan, revision)
 );
@@ -43,7 +48,8 @@ CREATE TABLE plan_revisions (
 CREATE VIEW plans AS
 SELECT id, revision, arm, load, strftime('%Y-%m-%d %H:%M:%f', created, 'unixepoch') AS created,
        solver, pace, learned_from, duration, planning_seconds,
-       peak_velocity, peak_acceleration, peak_torque, joint_names, limits
+       peak_velocity, peak_acceleration, peak_torque, peak_jerk, peak_tool_speed,
+       peak_tool_angular_speed, peak_tool_acceleration, joint_names, limits, demands
 FROM plan_paths JOIN plan_revisions ON plan = id;
 
 CREATE TABLE learned_tables (

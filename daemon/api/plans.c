@@ -2,6 +2,7 @@
 #include "api/rows.h"
 #include "jobs/planning.h"
 #include "store/jobs.h"
+#include "store/stories.h"
 #include "util/clock.h"
 
 /* Learning that asks for more episodes than this, or turns out to take longer, becomes a job. */
@@ -113,14 +114,36 @@ struct next api_get_plan(struct call *call)
                : refuse();
 }
 
+struct next api_explain_plan(struct call *call)
+{
+    struct plan_story *story = call_new_state(call, sizeof *story);
+    struct field query;
+    int64_t revision = 0;
+    if (!story || !call_parse_query(call, &query) ||
+        !read_whole(member(&query, "revision"), 1, INT32_MAX, &revision) ||
+        !stories_load(call->db, call->arms, call->names[0], revision, &call->arena, story,
+                      &call->error))
+        return refuse();
+    plan_story_write(&call->reply, story);
+    return reply(call, 200);
+}
+
+#define NEWEST_REVISIONS                                                                           \
+    "id, revision, arm, load, solver, created, duration FROM plan_revisions JOIN plan_paths ON "   \
+    "plan = id WHERE revision = (SELECT max(revision) FROM plan_revisions WHERE plan = id) "
+
 struct next api_list_plans(struct call *call)
 {
+    struct field query;
+    int by_age = 0;
+    if (!call_parse_query(call, &query) ||
+        !read_choice(member(&query, "order"), WORDS("id", "newest"), &by_age))
+        return refuse();
     return reply_with_page(
         call, "plans",
-        "SELECT id, revision, arm, load, solver, created, duration FROM plan_paths "
-        "JOIN plan_revisions ON plan = id WHERE id > coalesce(?1, '') AND revision = "
-        "(SELECT max(revision) FROM plan_revisions WHERE plan = id) "
-        "ORDER BY id LIMIT ?2");
+        by_age ? "SELECT plan_revisions.rowid AS serial, " NEWEST_REVISIONS
+                 "AND serial < coalesce(CAST(?1 AS INTEGER), 1 << 62) ORDER BY serial DESC LIMIT ?2"
+               : "SELECT " NEWEST_REVISIONS "AND id > coalesce(?1, '') ORDER BY id LIMIT ?2");
 }
 
 struct next api_delete_plan(struct call *call)

@@ -13,9 +13,6 @@ struct quantity {
     size_t offset;
 };
 
-static const struct quantity limits[] = {{"velocity", offsetof(struct md_joint, velocity)},
-                                         {"acceleration", offsetof(struct md_joint, acceleration)},
-                                         {"torque", offsetof(struct md_joint, torque)}};
 static const struct quantity frictions[] = {{"viscous", offsetof(struct md_joint, viscous)},
                                             {"coulomb", offsetof(struct md_joint, coulomb)}};
 static const struct quantity rotor = {"rotor_inertia", offsetof(struct md_joint, rotor)};
@@ -67,15 +64,41 @@ bool read_per_joint(struct field field, const struct md_arm *arm, double least, 
     return true;
 }
 
-static bool read_quantity(const struct field *object, struct quantity quantity, double least,
-                          struct md_arm *arm)
+static bool read_quantity(const struct field *object, struct quantity quantity, struct md_arm *arm)
 {
     double values[MD_MAX_JOINTS];
     for (size_t j = 0; j < arm->joint_count; j++)
         values[j] = *value_of(&arm->joints[j], quantity);
-    bool read = read_per_joint(member(object, quantity.key), arm, least, no_limit, values);
+    bool read = read_per_joint(member(object, quantity.key), arm, 0, no_limit, values);
     for (size_t j = 0; j < arm->joint_count; j++)
         *value_of(&arm->joints[j], quantity) = values[j];
+    return read;
+}
+
+/* A number for both directions, or a lower and an upper limit. */
+static bool read_limit(struct field field, enum md_limit kind, struct md_joint *joint)
+{
+    double lower = 0, upper = 0;
+    size_t count;
+    if (!field.value || json_is_null(field.value))
+        return true;
+    if (!(json_is_array(field.value)
+              ? read_array(field, 2, 2, &count) && require(element(&field, 0)) &&
+                    require(element(&field, 1)) &&
+                    read_number(element(&field, 0), -no_limit, -least_limit, &lower) &&
+                    read_number(element(&field, 1), least_limit, no_limit, &upper)
+              : read_number(field, least_limit, no_limit, &upper)))
+        return md_fail_in(field.error, "joint %s", joint->name);
+    joint->limits[kind] = md_max(-lower, upper);
+    joint->lesser[kind] = -lower == upper ? 0 : -lower < upper ? lower : upper;
+    return true;
+}
+
+static bool read_limits(struct field field, enum md_limit kind, struct md_arm *arm)
+{
+    bool listed = json_is_array(field.value), read = !listed || has_one_per_joint(field, arm);
+    for (size_t j = 0; read && j < arm->joint_count; j++)
+        read = read_limit(listed ? element(&field, j) : field, kind, &arm->joints[j]);
     return read;
 }
 
@@ -145,12 +168,8 @@ bool limits_read(struct field field, bool with_moveit_efforts, struct md_arm *ar
     if (!read_object(&field, WORDS("position", "velocity", "acceleration", "torque", "torque_curve",
                                    "jerk")))
         return false;
-    if (member(&field, "jerk").value)
-        return field_fail(member(&field, "jerk"), MD_IMPOSSIBLE,
-                          "cannot be held by this version; leave it out, and lower "
-                          "limits.acceleration instead");
-    for (size_t i = 0; i < MD_COUNT(limits); i++)
-        if (!read_quantity(&field, limits[i], least_limit, arm))
+    for (enum md_limit kind = 0; (int)kind < MD_JOINT_KINDS; kind++)
+        if (!read_limits(member(&field, md_limit_name(kind)), kind, arm))
             return false;
     return read_ranges(member(&field, "position"), arm) &&
            read_curves(member(&field, "torque_curve"), arm);
@@ -159,10 +178,10 @@ bool limits_read(struct field field, bool with_moveit_efforts, struct md_arm *ar
 bool drives_read(const struct field *root, struct md_arm *arm)
 {
     struct field friction = member(root, "friction");
-    return read_quantity(root, rotor, 0, arm) &&
+    return read_quantity(root, rotor, arm) &&
            (!friction.value || (read_object(&friction, WORDS("viscous", "coulomb")) &&
-                                read_quantity(&friction, frictions[0], 0, arm) &&
-                                read_quantity(&friction, frictions[1], 0, arm)));
+                                read_quantity(&friction, frictions[0], arm) &&
+                                read_quantity(&friction, frictions[1], arm)));
 }
 
 void joint_names_write(struct buffer *out, const char *key, const struct md_arm *arm)
@@ -178,6 +197,20 @@ static void write_quantity(struct buffer *out, struct quantity quantity, const s
     put_open(out, quantity.key, '[');
     for (size_t j = 0; j < arm->joint_count; j++)
         put_number(out, NULL, *value_of(&arm->joints[j], quantity));
+    put_close(out, ']');
+}
+
+static void write_limits(struct buffer *out, enum md_limit kind, const struct md_arm *arm)
+{
+    put_open(out, md_limit_name(kind), '[');
+    for (size_t j = 0; j < arm->joint_count; j++) {
+        struct md_vec2 range = {-md_joint_limit(&arm->joints[j], kind, -1),
+                                md_joint_limit(&arm->joints[j], kind, 1)};
+        if (-range.x == range.y)
+            put_number(out, NULL, range.y);
+        else
+            put_point(out, NULL, range);
+    }
     put_close(out, ']');
 }
 
@@ -212,9 +245,9 @@ void limits_write(struct buffer *out, const char *key, const struct md_arm *arm)
         else
             put_raw(out, NULL, "null");
     put_close(out, ']');
-    for (size_t i = 0; i < MD_COUNT(limits); i++)
-        if (*value_of(&arm->joints[0], limits[i]) > 0)
-            write_quantity(out, limits[i], arm);
+    for (enum md_limit kind = 0; (int)kind < MD_JOINT_KINDS; kind++)
+        if (arm->joints[0].limits[kind] > 0)
+            write_limits(out, kind, arm);
     write_curves(out, arm);
     put_close(out, '}');
 }
@@ -232,10 +265,10 @@ void limits_digest(struct digest *digest, const struct md_arm *arm)
 {
     for (size_t j = 0; j < arm->joint_count; j++) {
         const struct md_joint *joint = &arm->joints[j];
-        const double numbers[] = {joint->lower,        joint->upper,  joint->velocity,
-                                  joint->acceleration, joint->torque, joint->continuous};
         digest_text(digest, joint->name);
-        digest_numbers(digest, numbers, MD_COUNT(numbers));
+        digest_numbers(digest, (double[]){joint->lower, joint->upper, joint->continuous}, 3);
+        digest_numbers(digest, joint->limits, MD_JOINT_KINDS);
+        digest_numbers(digest, joint->lesser, MD_JOINT_KINDS);
         digest_numbers(digest, joint->curve.speed, joint->curve.count);
         digest_numbers(digest, joint->curve.torque, joint->curve.count);
     }

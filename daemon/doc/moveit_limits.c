@@ -54,13 +54,13 @@ static bool read_joint(const struct field *field, bool with_torque, struct md_jo
     if (braking != 0)
         joint->acceleration = md_clamp(fabs(braking), least_limit,
                                        joint->acceleration > 0 ? joint->acceleration : no_limit);
-    return jerk == 0 || field_fail(member(field, "max_jerk"), MD_IMPOSSIBLE,
-                                   "cannot be held by this version; set has_jerk_limits to false");
+    joint->jerk = jerk > 0 ? md_clamp(jerk, least_limit, no_limit) : joint->jerk;
+    return true;
 }
 
 static bool read_joints(struct field joints, bool with_torque, struct md_arm *arm)
 {
-    bool accelerations = false;
+    bool accelerations = false, jerks = false;
     if (!require(joints))
         return false;
     for (size_t j = 0; j < arm->joint_count; j++) {
@@ -68,16 +68,19 @@ static bool read_joints(struct field joints, bool with_torque, struct md_arm *ar
         if (!read_joint(&joint, with_torque, &arm->joints[j]))
             return false;
         accelerations = accelerations || arm->joints[j].acceleration > 0;
+        jerks = jerks || arm->joints[j].jerk > 0;
     }
     /* Only a joint that the file lists is free of a limit: any other may be a misspelling. */
     for (size_t j = 0; j < arm->joint_count; j++) {
         struct md_joint *joint = &arm->joints[j];
-        bool lacks = joint->velocity == 0 || (accelerations && joint->acceleration == 0);
+        bool lacks = joint->velocity == 0 || (accelerations && joint->acceleration == 0) ||
+                     (jerks && joint->jerk == 0);
         if (lacks && !member(&joints, joint->name).value)
             return field_fail(joints, MD_IMPOSSIBLE, "lacks joint %s", joint->name);
         joint->velocity = joint->velocity > 0 ? joint->velocity : no_limit;
         joint->acceleration =
             joint->acceleration > 0 || !accelerations ? joint->acceleration : no_limit;
+        joint->jerk = joint->jerk > 0 || !jerks ? joint->jerk : no_limit;
     }
     for (size_t j = 0; j < arm->joint_count; j++)
         if (member(&joints, arm->joints[j].name).value)

@@ -21,24 +21,29 @@ bool mass_read(const struct field *field, struct md_urdf_link *link)
                       "is ixx, ixy, ixz, iyy, iyz, izz, and ixx, iyy and izz are not negative");
 }
 
-bool payload_read(struct field field, const struct md_arm *arm, struct payload *payload)
+bool link_read(struct field field, const struct md_arm *arm, size_t *index)
 {
-    struct field named = member(&field, "link");
     const char *name = arm->tool->name;
-    *payload = (struct payload){0};
-    if ((field.value &&
-         !(read_object(&field, WORDS("link", MASS_KEYS)) && require(member(&field, "mass")))) ||
-        !read_text(named, LABEL_BYTES, &name) || !mass_read(&field, &payload->mass))
+    if (!read_text(field, LABEL_BYTES, &name))
         return false;
     const struct md_link *link = md_arm_find_link(arm, name);
     if (!link || link->body < 0)
-        return field_fail(named, MD_IMPOSSIBLE, "is %s, and must be a link that moves, such as %s",
+        return field_fail(field, MD_IMPOSSIBLE, "is %s, and must be a link that moves, such as %s",
                           name, arm->tool->name);
-    payload->link = (size_t)(link - arm->links);
+    *index = (size_t)(link - arm->links);
     return true;
 }
 
-static void write_numbers(struct buffer *out, const char *key, const double *values, size_t count)
+bool payload_read(struct field field, const struct md_arm *arm, struct payload *payload)
+{
+    *payload = (struct payload){0};
+    return (!field.value ||
+            (read_object(&field, WORDS("link", MASS_KEYS)) && require(member(&field, "mass")))) &&
+           link_read(member(&field, "link"), arm, &payload->link) &&
+           mass_read(&field, &payload->mass);
+}
+
+void numbers_write(struct buffer *out, const char *key, const double *values, size_t count)
 {
     put_open(out, key, '[');
     for (size_t i = 0; i < count; i++)
@@ -53,8 +58,8 @@ void payload_write(struct buffer *out, const char *key, const struct md_arm *arm
     put_open(out, key, '{');
     put_text(out, "link", arm->links[payload->link].name);
     put_number(out, "mass", payload->mass.mass);
-    write_numbers(out, "center", payload->mass.centre.position, 3);
-    write_numbers(out, "inertia", (double[]){i[0][0], i[0][1], i[0][2], i[1][1], i[1][2], i[2][2]},
+    numbers_write(out, "center", payload->mass.centre.position, 3);
+    numbers_write(out, "inertia", (double[]){i[0][0], i[0][1], i[0][2], i[1][1], i[1][2], i[2][2]},
                   6);
     put_close(out, '}');
 }

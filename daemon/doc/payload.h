@@ -23,3 +23,9 @@ bool payload_read(struct field field, const struct md_arm *arm, struct payload *
 void payload_write(struct buffer *out, const char *key, const struct md_arm *arm,
                    const struct payload *payload);
 void payload_digest(struct digest *digest, const struct payload *payload);
+
+/* A link that moves, by its name; by default the tool. */
+bool link_read(struct field field, const struct md_arm *arm, size_t *index);
+
+/* With all their digits. */
+void numbers_write(struct buffer *out, const char *key, const double *values, size_t count);

@@ -30,7 +30,8 @@ struct md_problem plan_answer_problem(const struct plan_answer *answer)
                                .curve = &answer->curve,
                                .ceiling = answer->lessons.ruled_out,
                                .pace = answer->pace,
-                               .doubt = answer->doubt.count ? &answer->doubt : NULL};
+                               .doubt = answer->doubt.count ? &answer->doubt : NULL,
+                               .demands = answer->demands};
 }
 
 bool plan_answer_teach(struct plan_answer *answer, const struct lessons *lessons,
@@ -51,6 +52,14 @@ static bool solve(struct plan_answer *answer, struct md_arena *arena, struct md_
     return md_plan(&problem, arena, &answer->plan, error);
 }
 
+bool plan_answer_forecast(struct plan_answer *answer, struct md_arena *arena,
+                          struct md_error *error)
+{
+    struct md_problem problem = plan_answer_problem(answer);
+    return md_forecast(&problem, &answer->loaded.model, &answer->lessons.knowledge, arena,
+                       &answer->doubt, error);
+}
+
 /* Where doubt alone leaves no motion, the way to lessen it is another probe. */
 static bool solve_on_lessons(struct plan_answer *answer, struct md_arena *arena,
                              struct md_error *error)
@@ -61,18 +70,19 @@ static bool solve_on_lessons(struct plan_answer *answer, struct md_arena *arena,
     answer->doubt.count = 0;
     if (!answer->logs)
         return solve(answer, arena, error);
-    struct md_problem problem = plan_answer_problem(answer);
-    if (!md_forecast(&problem, &answer->loaded.model, &answer->lessons.knowledge, arena,
-                     &answer->doubt, error))
+    if (!plan_answer_forecast(answer, arena, error))
         return false;
     if (solve(answer, arena, error))
         return true;
     if (error->status != MD_IMPOSSIBLE)
         return false;
-    error->status = MD_OK;
+    struct md_error of_probe;
     answer->pace = probe_pace;
     answer->doubt.deviations = answer->doubt.reserve = 0;
-    return solve(answer, arena, error) || md_fail_in(error, "by what the arm has learned");
+    if (!solve(answer, arena, &of_probe))
+        return md_fail_in(error, "by what the arm has learned");
+    error->status = MD_OK;
+    return true;
 }
 
 /* A polyline's curve is chosen by timing it, for which the belief's mean will do. */
@@ -83,16 +93,21 @@ static bool fit_and_solve(const struct md_path *path, struct plan_answer *answer
     if (answer->lessons.logs && !md_path_may_stop(path))
         return md_fit(path, &answer->arm, arena, &answer->curve, error) &&
                solve_on_lessons(answer, arena, error);
-    return md_plan_waypoints(&answer->arm, path, answer->pace, arena, &answer->curve, &answer->plan,
-                             error) &&
+    struct md_path fastest = *path;
+    fastest.demands.duration = answer->lessons.logs ? 0 : path->demands.duration;
+    return md_plan_waypoints(&answer->arm, &fastest, answer->pace, arena, &answer->curve,
+                             &answer->plan, error) &&
            (!answer->lessons.logs || solve_on_lessons(answer, arena, error));
 }
 
 bool plan_answer_make(const struct plan_request *request, const struct lessons *lessons,
                       struct md_arena *arena, struct plan_answer *answer, struct md_error *error)
 {
-    *answer = (struct plan_answer){
-        .id = request->id, .loaded = request->loaded, .revision = 1, .arm = request->arm};
+    *answer = (struct plan_answer){.id = request->id,
+                                   .loaded = request->loaded,
+                                   .revision = 1,
+                                   .arm = request->arm,
+                                   .demands = request->path.demands};
     double start = cpu_seconds();
     bool planned = plan_answer_teach(answer, lessons, arena, error) &&
                    fit_and_solve(&request->path, answer, arena, error);
@@ -137,6 +152,7 @@ static void write_learning(struct buffer *out, const struct md_learning *learnin
 static void write_summary(struct buffer *out, const struct plan_answer *answer)
 {
     const struct md_profile *profile = &answer->plan.profile;
+    const struct md_problem problem = plan_answer_problem(answer);
     put_text(out, "id", answer->id);
     put_whole(out, "revision", answer->revision);
     if (answer->loaded.name) {
@@ -155,7 +171,7 @@ static void write_summary(struct buffer *out, const struct plan_answer *answer)
         put_text(out, "note", plan_answer_note(answer));
     put_open(out, "peak", '{');
     for (enum md_limit kind = 0; kind < MD_LIMIT_KINDS; kind++)
-        if (md_has_limit(&answer->arm, kind))
+        if (md_has_limit(&problem, kind))
             put_fixed(out, md_limit_name(kind), answer->plan.peak[kind]);
     put_close(out, '}');
     put_open(out, "waypoint_times", '[');

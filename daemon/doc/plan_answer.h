@@ -30,6 +30,7 @@ struct plan_answer {
     double pace, planning_seconds;
     struct md_arm arm; /* with the plan's limits, and what the lessons say of it */
     struct md_curve curve;
+    struct md_demands demands;
     struct md_plan plan;
     struct md_doubt doubt; /* if it was solved just now on a belief; or with a count of 0 */
     const struct md_learning *learning; /* if it was learned just now; or NULL */
@@ -49,6 +50,10 @@ bool plan_answer_solve(struct plan_answer *answer, struct md_arena *arena, struc
 /* After either of those: replaces the motion with one that SARSA learns. */
 bool plan_answer_learn(struct plan_answer *answer, struct md_learning *learning,
                        struct md_arena *arena, struct md_error *error);
+
+/* Gives an answer that has lessons the doubt that they leave. */
+bool plan_answer_forecast(struct plan_answer *answer, struct md_arena *arena,
+                          struct md_error *error);
 
 struct md_problem plan_answer_problem(const struct plan_answer *answer);
 

@@ -1,10 +1,14 @@
 #include "doc/plan_request.h"
 
 #include "base/scalar.h"
+#include "doc/demands.h"
 
 const char *const solver_names[] = {[SOLVER_REACH] = "reach", [SOLVER_SARSA] = "sarsa", NULL};
 
 static const double default_period = 0.001;
+
+/* As MoveIt names them. */
+#define SCALING_KEYS "max_velocity_scaling_factor", "max_acceleration_scaling_factor"
 
 static bool read_sarsa(struct field field, struct md_sarsa_settings *settings)
 {
@@ -33,8 +37,9 @@ bool plan_request_begin(const struct field *root, struct plan_request *request)
         .sarsa = md_sarsa_defaults, .output.period = default_period, .loaded.load = default_load};
     struct field sarsa = member(root, "sarsa");
     int solver = SOLVER_REACH;
-    if (!read_object(root, WORDS("arm", "load", "joint_names", "continuous", "limits", "path",
-                                 "solver", "sarsa", "background", OUTPUT_KEYS)) ||
+    if (!read_object(root,
+                     WORDS("arm", "load", "joint_names", "continuous", "limits", "path", "solver",
+                           "sarsa", "background", SCALING_KEYS, DEMAND_KEYS, OUTPUT_KEYS)) ||
         !read_choice(member(root, "solver"), solver_names, &solver))
         return false;
     request->solver = solver;
@@ -68,22 +73,26 @@ static bool read_bare_arm(const struct field *root, const struct joint_list *joi
             require(member(&limits, "acceleration")));
 }
 
-/* The kind of limit that is wider than the arm's own, or NULL. */
-static const char *loosened_limit(const struct md_joint *asked, const struct md_joint *own)
+static bool is_wider(double asked, double own)
+{
+    return own > 0 && asked > own * (1 + 1e-9);
+}
+
+/* The kind of limit that is wider than the arm's own in that direction, or NULL. */
+static const char *loosened_limit(const struct md_joint *asked, const struct md_joint *own,
+                                  double direction)
 {
     if (asked->lower < own->lower - 1e-6 || asked->upper > own->upper + 1e-6)
         return "position";
-    if (asked->velocity > own->velocity * (1 + 1e-9))
-        return "velocity";
-    if (own->acceleration > 0 && asked->acceleration > own->acceleration)
-        return "acceleration";
-    if (own->torque > 0 && asked->torque > own->torque)
-        return "torque";
+    for (enum md_limit kind = 0; (int)kind < MD_JOINT_KINDS; kind++)
+        if (is_wider(md_joint_limit(asked, kind, direction), md_joint_limit(own, kind, direction)))
+            return md_limit_name(kind);
     const struct md_torque_curve *const curves[] = {&asked->curve, &own->curve};
     for (size_t k = 0; k < MD_COUNT(curves) && own->torque > 0; k++)
         for (size_t i = 0; i < curves[k]->count; i++) {
             double speed = md_min(curves[k]->speed[i], asked->velocity);
-            if (md_torque_limit(asked, speed) > md_torque_limit(own, speed) * (1 + 1e-9))
+            if (md_torque_limit(asked, speed, direction) >
+                md_torque_limit(own, speed, direction) * (1 + 1e-9))
                 return "torque_curve";
         }
     return NULL;
@@ -99,12 +108,33 @@ static bool narrow_arm(const struct field *root, const struct md_arm *own, struc
     if (!limits_read(limits, md_arm_limits_torque(own), arm))
         return false;
     for (size_t j = 0; j < arm->joint_count; j++) {
-        const char *loosened = loosened_limit(&arm->joints[j], &own->joints[j]);
+        const char *loosened = loosened_limit(&arm->joints[j], &own->joints[j], 1);
+        loosened = loosened ? loosened : loosened_limit(&arm->joints[j], &own->joints[j], -1);
         if (loosened)
             return field_fail(
                 member(&limits, loosened), MD_IMPOSSIBLE,
                 "is wider than the arm's for joint %s; a plan may only narrow a limit",
                 arm->joints[j].name);
+    }
+    return true;
+}
+
+static bool scale_limits(const struct field *root, struct md_arm *arm)
+{
+    for (enum md_limit kind = MD_VELOCITY; kind <= MD_ACCELERATION; kind++) {
+        struct field field = member(root, WORDS(SCALING_KEYS)[kind]);
+        double factor = 1;
+        if (!read_number(field, least_limit, 1, &factor))
+            return false;
+        if (factor < 1 && arm->joints[0].limits[kind] == 0)
+            return field_fail(field, MD_IMPOSSIBLE, "has nothing to scale; give limits.%s",
+                              md_limit_name(kind));
+        for (size_t j = 0; factor < 1 && j < arm->joint_count; j++) {
+            double *limit = &arm->joints[j].limits[kind], *lesser = &arm->joints[j].lesser[kind];
+            *limit = *limit < no_limit ? md_max(*limit * factor, least_limit) : no_limit;
+            *lesser =
+                *lesser == 0 ? 0 : copysign(md_max(fabs(*lesser) * factor, least_limit), *lesser);
+        }
     }
     return true;
 }
@@ -148,18 +178,23 @@ static bool check_bounded(const struct md_arm *arm, const struct md_path *path,
     return true;
 }
 
-static void name_plan(struct plan_request *request)
+static bool name_plan(struct plan_request *request, struct md_arena *arena)
 {
     const struct md_path *path = &request->path;
+    const char *demands = demands_text(&path->demands, &request->arm, arena);
+    if (!demands)
+        return false;
     const double fit[] = {path->fit, path->tolerance, path->parameter, request->loaded.learns};
     struct digest digest = digest_begin();
     digest_text(&digest, request->loaded.name ? request->loaded.name : "");
     digest_text(&digest, request->loaded.mechanics.text);
     limits_digest(&digest, &request->arm);
+    digest_text(&digest, demands);
     digest_numbers(&digest, fit, MD_COUNT(fit));
     digest_numbers(&digest, path->knots, path->knots ? path->waypoint_count : 0);
     digest_numbers(&digest, path->waypoints, path->waypoint_count * path->joint_count);
     snprintf(request->id, sizeof request->id, "%.*s", PLAN_ID_BYTES, digest_end(&digest).text);
+    return true;
 }
 
 bool plan_request_finish(const struct field *root, const struct arm_doc *arm,
@@ -181,9 +216,12 @@ bool plan_request_finish(const struct field *root, const struct arm_doc *arm,
                        "limits.torque needs an arm whose dynamics are \"exact\" or \"learn\"");
     if (request->path.parameter == MD_BY_TOOL && !arm)
         return md_fail(root->error, MD_IMPOSSIBLE, "path.parameter \"tool\" needs an arm");
-    if (!check_bounded(&request->arm, &request->path, root->error) ||
-        !output_read(root, &request->arm, &request->output))
-        return false;
-    name_plan(request);
-    return true;
+    struct md_path *path = &request->path;
+    return scale_limits(root, &request->arm) &&
+           demands_read(root, &request->arm, path->waypoint_count, &path->demands) &&
+           (request->solver != SOLVER_SARSA ||
+            md_check_learnable(&request->arm, &path->demands, root->error)) &&
+           check_bounded(&request->arm, path, root->error) &&
+           output_read(root, &request->arm, &request->output) &&
+           (name_plan(request, root->arena) || md_fail_memory(root->error));
 }

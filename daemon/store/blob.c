@@ -116,19 +116,25 @@ bool profile_pack(const struct md_profile *profile, struct md_arena *arena, stru
                   struct md_error *error)
 {
     size_t size = (profile->stages + 1) * sizeof(double);
-    return pack((struct part[MOST_PARTS]){{profile->s, size}, {profile->x, size}}, arena, cell,
-                error);
+    return pack((struct part[MOST_PARTS]){{profile->s, size},
+                                          {profile->x, size},
+                                          {profile->push, profile->push ? size : 0}},
+                arena, cell, error);
 }
 
 bool profile_unpack(const struct cell *cell, struct md_arena *arena, struct md_profile *profile,
                     struct md_error *error)
 {
     struct part parts[MOST_PARTS];
-    if (!sound(unpack(cell, parts) && parts[0].size >= sizeof(double), "profile", error))
+    if (!sound(unpack(cell, parts) && parts[0].size >= sizeof(double) &&
+                   parts[1].size == parts[0].size &&
+                   (!parts[2].size || parts[2].size == parts[0].size),
+               "profile", error))
         return false;
     size_t nodes = parts[0].size / sizeof(double);
-    *profile = (struct md_profile){nodes - 1, parts[0].bytes, parts[1].bytes,
-                                   MD_NEW(arena, double, nodes)};
+    *profile =
+        (struct md_profile){nodes - 1, parts[0].bytes, parts[1].bytes, MD_NEW(arena, double, nodes),
+                            parts[2].size ? parts[2].bytes : NULL};
     return profile->time ? sound(md_profile_integrate(profile), "profile", error)
                          : md_fail_memory(error);
 }

@@ -1,5 +1,6 @@
 #include "store/plans.h"
 
+#include "doc/demands.h"
 #include "store/blob.h"
 #include "store/lessons.h"
 #include "store/q_tables.h"
@@ -19,6 +20,7 @@ enum {
     MODEL,
     NAMES,
     LIMITS,
+    DEMANDS,
     PERIOD,
     PLANNED_ON,
     CURVE,
@@ -58,16 +60,18 @@ bool plans_load(struct db *db, struct arm_cache *arms, const char *id, int64_t r
                 struct md_arena *arena, struct stored_plan *plan, struct md_error *error)
 {
     const struct cell *row;
-    if (!db_find(db,
-                 SQL("SELECT newest, revision, arm, load, model, joint_names, limits, period, "
-                     "planned_on, "
-                     "curve, profile, solver, pace, learned_from, planning_seconds, "
-                     "peak_velocity, peak_acceleration, peak_torque FROM plan_paths, "
-                     "(SELECT max(revision) AS newest FROM plan_revisions WHERE plan = ?1) "
-                     "LEFT JOIN plan_revisions ON plan = ?1 AND revision = iif(?2, ?2, newest) "
-                     "WHERE id = ?1",
-                     db_text(id), db_integer(revision)),
-                 arena, &row, error))
+    if (!db_find(
+            db,
+            SQL("SELECT newest, revision, arm, load, model, joint_names, limits, demands, period, "
+                "planned_on, "
+                "curve, profile, solver, pace, learned_from, planning_seconds, "
+                "peak_velocity, peak_acceleration, peak_torque, peak_jerk, peak_tool_speed, "
+                "peak_tool_angular_speed, peak_tool_acceleration FROM plan_paths, "
+                "(SELECT max(revision) AS newest FROM plan_revisions WHERE plan = ?1) "
+                "LEFT JOIN plan_revisions ON plan = ?1 AND revision = iif(?2, ?2, newest) "
+                "WHERE id = ?1",
+                db_text(id), db_integer(revision)),
+            arena, &row, error))
         return false;
     if (!row)
         return plans_fail_unknown(id, error);
@@ -89,8 +93,12 @@ bool plans_load(struct db *db, struct arm_cache *arms, const char *id, int64_t r
         .period = row[PERIOD].real};
     for (int kind = 0; kind < MD_LIMIT_KINDS; kind++)
         plan->answer.plan.peak[kind] = row[PEAKS + kind].real;
+    struct field demands;
     return load_arm(db, arms, row, arena, &plan->answer, error) &&
            curve_unpack(&row[CURVE], &plan->answer.curve, error) &&
+           json_parse(row[DEMANDS].text, row[DEMANDS].size, arena, error, &demands) &&
+           demands_read(&demands, &plan->answer.arm, plan->answer.curve.waypoint_count,
+                        &plan->answer.demands) &&
            profile_unpack(&row[PROFILE], arena, &plan->answer.plan.profile, error);
 }
 
@@ -107,7 +115,8 @@ bool plans_find_newest(struct db *db, const char *id, struct md_arena *scratch, 
 
 static struct cell peak_of(const struct plan_answer *answer, enum md_limit kind)
 {
-    return db_real(md_has_limit(&answer->arm, kind) ? answer->plan.peak[kind] : NAN);
+    const struct md_problem problem = plan_answer_problem(answer);
+    return db_real(md_has_limit(&problem, kind) ? answer->plan.peak[kind] : NAN);
 }
 
 bool plans_insert_revision(struct db *db, const struct plan_answer *answer,
@@ -116,12 +125,16 @@ bool plans_insert_revision(struct db *db, const struct plan_answer *answer,
     struct cell profile;
     return profile_pack(&answer->plan.profile, scratch, &profile, error) &&
            db_run(db,
-                  SQL("INSERT INTO plan_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  SQL("INSERT INTO plan_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
+                      "?, ?, ?)",
                       db_text(answer->id), db_integer(answer->revision), db_real(unix_time()),
                       db_text(solver_names[answer->solver]), db_real(answer->pace),
                       db_integer(answer->logs), db_real(md_profile_duration(&answer->plan.profile)),
                       db_real(answer->planning_seconds), peak_of(answer, MD_VELOCITY),
-                      peak_of(answer, MD_ACCELERATION), peak_of(answer, MD_TORQUE), profile),
+                      peak_of(answer, MD_ACCELERATION), peak_of(answer, MD_TORQUE),
+                      peak_of(answer, MD_JERK), peak_of(answer, MD_TOOL_SPEED),
+                      peak_of(answer, MD_TOOL_ANGULAR_SPEED), peak_of(answer, MD_TOOL_ACCELERATION),
+                      profile),
                   error);
 }
 
@@ -144,13 +157,14 @@ bool plans_insert_path(struct db *db, const struct stored_plan *plan, struct md_
     const char *names = buffer_keep(&out, scratch);
     limits_write(&out, NULL, &answer->arm);
     const char *limits = buffer_keep(&out, scratch);
-    return ((names && limits) || md_fail_memory(error)) &&
+    const char *demands = demands_text(&answer->demands, &answer->arm, scratch);
+    return ((names && limits && demands) || md_fail_memory(error)) &&
            curve_pack(&answer->curve, scratch, &curve, error) &&
            db_run(db,
-                  SQL("INSERT INTO plan_paths VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                  SQL("INSERT INTO plan_paths VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                       db_text(answer->id), db_text(answer->loaded.name),
                       db_text(plan->model ? answer->loaded.load : NULL), db_text(plan->model),
-                      db_text(names), db_text(limits), db_real(plan->period),
+                      db_text(names), db_text(limits), db_text(demands), db_real(plan->period),
                       db_integer(plan->planned_on), curve),
                   error);
 }

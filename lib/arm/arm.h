@@ -11,15 +11,37 @@ struct md_torque_curve {
     double speed[MD_MAX_CURVE_POINTS], torque[MD_MAX_CURVE_POINTS]; /* rising, and never rising */
 };
 
+/* First those of each joint, and then those of the tool. */
+enum md_limit {
+    MD_VELOCITY,
+    MD_ACCELERATION,
+    MD_TORQUE,
+    MD_JERK,
+    MD_TOOL_SPEED,
+    MD_TOOL_ANGULAR_SPEED,
+    MD_TOOL_ACCELERATION,
+    MD_LIMIT_KINDS
+};
+enum { MD_JOINT_KINDS = MD_TOOL_SPEED, MD_TOOL_KINDS = MD_LIMIT_KINDS - MD_JOINT_KINDS };
+
+const char *md_limit_name(enum md_limit limit);
+
 /* Units are rad and N m, or m and N for a prismatic joint. */
 struct md_joint {
     const char *name;
     bool prismatic, continuous;
-    double lower, upper;                   /* infinite if there is none */
-    double velocity, acceleration, torque; /* the same in both directions; 0 if there is none */
-    double viscous, coulomb;               /* friction: torque per unit of speed, and torque */
-    double rotor;                          /* the drive's inertia, as the joint feels it */
-    double offset;                /* a torque that is always there, as a sensor's bias is */
+    double lower, upper; /* infinite if there is none */
+    union {              /* in the direction that allows more; 0 if there is none */
+        struct {
+            double velocity, acceleration, torque, jerk;
+        };
+        double limits[MD_JOINT_KINDS];
+    };
+    double
+        lesser[MD_JOINT_KINDS]; /* in the other direction, and with its sign; 0 if they are alike */
+    double viscous, coulomb;    /* friction: torque per unit of speed, and torque */
+    double rotor;               /* the drive's inertia, as the joint feels it */
+    double offset;              /* a torque that is always there, as a sensor's bias is */
     struct md_torque_curve curve; /* lowers `torque`; it reaches at least to `velocity` */
 };
 
@@ -76,8 +98,16 @@ bool md_arm_add_mass(struct md_arm *arm, const struct md_link *link,
 
 bool md_arm_has_mass(const struct md_arm *arm);
 
-/* At a speed, which is not negative. */
-double md_torque_limit(const struct md_joint *joint, double speed);
+/* The size of a limit in the direction that has the sign of `direction`. */
+static inline double md_joint_limit(const struct md_joint *joint, enum md_limit kind,
+                                    double direction)
+{
+    double lesser = direction > 0 ? joint->lesser[kind] : -joint->lesser[kind];
+    return lesser > 0 && lesser < joint->limits[kind] ? lesser : joint->limits[kind];
+}
+
+/* Likewise, at a speed, which is not negative. */
+double md_torque_limit(const struct md_joint *joint, double speed, double direction);
 
 /* Fails unless the limits bound every motion: each joint's speed, and its acceleration. */
 bool md_arm_check_limits(const struct md_arm *arm, struct md_error *error);
@@ -91,6 +121,11 @@ static inline bool md_arm_limits_acceleration(const struct md_arm *arm)
 static inline bool md_arm_limits_torque(const struct md_arm *arm)
 {
     return arm->joints[0].torque > 0;
+}
+
+static inline bool md_arm_limits_jerk(const struct md_arm *arm)
+{
+    return arm->joints[0].jerk > 0;
 }
 
 static inline bool md_arm_has_curves(const struct md_arm *arm)

@@ -3,17 +3,26 @@
 
 #include "base/scalar.h"
 
-double md_torque_limit(const struct md_joint *joint, double speed)
+const char *md_limit_name(enum md_limit limit)
+{
+    static const char *const names[MD_LIMIT_KINDS] = {
+        "velocity",   "acceleration",       "torque",           "jerk",
+        "tool_speed", "tool_angular_speed", "tool_acceleration"};
+    return names[limit];
+}
+
+double md_torque_limit(const struct md_joint *joint, double speed, double direction)
 {
     const struct md_torque_curve *curve = &joint->curve;
+    double most = md_joint_limit(joint, MD_TORQUE, direction);
     if (!curve->count)
-        return joint->torque;
+        return most;
     size_t i = md_find_interval(curve->speed, curve->count, speed);
     double torque = curve->torque[i];
     if (i + 1 < curve->count && speed > curve->speed[i])
         torque += (curve->torque[i + 1] - torque) * (speed - curve->speed[i]) /
                   (curve->speed[i + 1] - curve->speed[i]);
-    return md_min(torque, joint->torque);
+    return md_min(torque, most);
 }
 
 static bool moves_mass(const struct md_arm *arm, size_t joint)
@@ -42,7 +51,8 @@ bool md_arm_check_limits(const struct md_arm *arm, struct md_error *error)
                            "joint %s has its lower position limit (%g) above its upper one (%g); "
                            "give limits.position",
                            joint->name, joint->lower, joint->upper);
-        if ((joint->acceleration > 0) != acceleration || (joint->torque > 0) != torque)
+        if ((joint->acceleration > 0) != acceleration || (joint->torque > 0) != torque ||
+            (joint->jerk > 0) != md_arm_limits_jerk(arm))
             return md_fail(error, MD_IMPOSSIBLE,
                            "joints %s and %s must have the same kinds of limit",
                            arm->joints[0].name, joint->name);

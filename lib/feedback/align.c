@@ -26,10 +26,10 @@ struct search {
 
 static struct window window_at(const struct md_alignment *a, double offset, double samples)
 {
-    double duration = md_course_duration(a->course);
+    double duration = md_course_duration(a->course), *s = a->course->s;
     return (struct window){
-        md_log_find(a->log, offset - padding * duration),
-        md_log_find(a->log, offset + (1 + padding) * duration),
+        md_log_find(a->log, offset - (isnan(s[0]) ? 0 : padding) * duration),
+        md_log_find(a->log, offset + (isnan(s[a->course->count - 1]) ? 1 : 1 + padding) * duration),
         (size_t)md_min(1 + duration / a->period / samples, (double)a->log->count)};
 }
 

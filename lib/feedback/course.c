@@ -41,6 +41,8 @@ bool md_course_of_plan(const struct md_curve *curve, const struct md_profile *pr
         course->s[row] = sample.s;
     }
     memcpy(course->q, &course->q[joints], size);
+    course->s[0] = profile->x[0] > 0 ? NAN : 0;
+    course->s[course->count - 1] = profile->x[profile->stages] > 0 ? NAN : 1;
     return true;
 }
 

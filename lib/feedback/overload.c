@@ -52,7 +52,8 @@ static void find_limits(const struct reading *reading)
                                                   log->position[to * joints + j]) /
                                         (log->time[to] - log->time[from]);
             reading->limits[i * joints + j] =
-                md_torque_limit(&arm->joints[j], md_min(fabs(velocity), arm->joints[j].velocity));
+                md_torque_limit(&arm->joints[j], md_min(fabs(velocity), arm->joints[j].velocity),
+                                log->torque[i * joints + j]);
         }
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "path/curve.h"
+#include "path/demands.h"
 
 enum md_fit { MD_FIT_POLYLINE, MD_FIT_SPLINE };
 
@@ -15,11 +16,13 @@ struct md_path {
     const double *knots;                /* spline: [waypoint_count], or NULL */
     double tolerance; /* polyline: the farthest that the curve may stray, in joint space */
     enum md_parameter parameter;
+    struct md_demands demands;
 };
 
 /*
  * A spline is the not-a-knot cubic through the waypoints; three give a parabola, and two a line.
  * A polyline is followed within its tolerance, and passes each waypoint in order within it too.
+ * Under jerk limits its bend is continuous, and it is steered a little toward an end's velocity.
  * Continuous joints go the short way round. Fails if a waypoint is outside a joint's range.
  */
 bool md_fit(const struct md_path *path, const struct md_arm *arm, struct md_arena *arena,

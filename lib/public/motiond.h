@@ -50,7 +50,7 @@ size_t motiond_arm_joints(const struct motiond_arm *arm);
 /* NULL past the last joint. */
 const char *motiond_arm_joint_name(const struct motiond_arm *arm, size_t joint);
 
-enum motiond_limit { MOTIOND_VELOCITY, MOTIOND_ACCELERATION, MOTIOND_TORQUE };
+enum motiond_limit { MOTIOND_VELOCITY, MOTIOND_ACCELERATION, MOTIOND_TORQUE, MOTIOND_JERK };
 
 /* One positive value for each joint; or NULL, for no limit of that kind. */
 bool motiond_arm_set_limits(struct motiond_arm *arm, enum motiond_limit limit, const double *values,

@@ -105,7 +105,7 @@ const char *motiond_arm_joint_name(const struct motiond_arm *arm, size_t joint)
 static bool check_limits(const struct md_arm *model, enum motiond_limit limit, const double *values,
                          struct md_error *error)
 {
-    if ((unsigned)limit > MOTIOND_TORQUE)
+    if ((unsigned)limit > MOTIOND_JERK)
         return md_fail(error, MD_MALFORMED, "%d is no kind of limit", limit);
     for (size_t j = 0; values && j < model->joint_count; j++)
         if (!(values[j] >= least_limit && values[j] <= most_limit))
@@ -125,7 +125,8 @@ bool motiond_arm_set_limits(struct motiond_arm *arm, enum motiond_limit limit, c
         struct md_joint *joint = &arm->model.joints[j];
         double *limits[] = {[MOTIOND_VELOCITY] = &joint->velocity,
                             [MOTIOND_ACCELERATION] = &joint->acceleration,
-                            [MOTIOND_TORQUE] = &joint->torque};
+                            [MOTIOND_TORQUE] = &joint->torque,
+                            [MOTIOND_JERK] = &joint->jerk};
         *limits[limit] = values ? values[j] : 0;
     }
     return true;
@@ -192,17 +193,6 @@ double motiond_plan_duration(const struct motiond_plan *plan)
     return md_profile_duration(&plan->motion.profile);
 }
 
-/* The last of `count` rising values that is not above `value`, or the first. */
-static size_t find_interval(const double *starts, size_t count, double value)
-{
-    size_t low = 0;
-    for (size_t high = count; high - low > 1;) {
-        size_t middle = low + (high - low) / 2;
-        *(starts[middle] <= value ? &low : &high) = middle;
-    }
-    return low;
-}
-
 void motiond_plan_sample(const struct motiond_plan *plan, double time, double *position,
                          double *velocity, double *acceleration)
 {
@@ -210,9 +200,9 @@ void motiond_plan_sample(const struct motiond_plan *plan, double time, double *p
     struct md_sampler sampler = {.curve = &plan->curve, .profile = profile};
     struct md_sample sample;
     size_t size = plan->curve.joint_count * sizeof(double);
-    sampler.stage = find_interval(profile->time, profile->stages, time);
+    sampler.stage = md_find_interval(profile->time, profile->stages, time);
     sampler.piece =
-        find_interval(plan->curve.breaks, plan->curve.piece_count, profile->s[sampler.stage]);
+        md_find_interval(plan->curve.breaks, plan->curve.piece_count, profile->s[sampler.stage]);
     md_sample_at(&sampler, time > 0 ? time : 0, &sample);
     if (!(time >= 0))
         memset(sample.acceleration, 0, size);

@@ -1,6 +1,7 @@
 #include "timing/learn.h"
 
 #include "base/scalar.h"
+#include "timing/ends.h"
 #include "timing/grid.h"
 #include "timing/verify.h"
 
@@ -54,18 +55,8 @@ static bool lay_grid(struct attempt *a)
 static bool learn_once(struct attempt *a, struct md_profile *profile)
 {
     struct md_learning *learning = a->learning;
-    struct md_arm arm = *a->problem->arm;
     struct md_problem cautious = *a->problem;
-    cautious.arm = &arm;
-    for (size_t j = 0; j < arm.joint_count; j++) {
-        arm.joints[j].velocity *= 1 - learning->table.margin;
-        arm.joints[j].acceleration *= 1 - learning->table.margin;
-        arm.joints[j].torque *= 1 - learning->table.margin;
-        for (size_t i = 0; i < arm.joints[j].curve.count; i++)
-            arm.joints[j].curve.torque[i] -=
-                learning->table.margin *
-                md_min(arm.joints[j].torque, arm.joints[j].curve.torque[0]);
-    }
+    cautious.margin = learning->table.margin;
     struct md_plane plane;
     double *spacing = learning->table.spacing =
         a->prior ? a->prior->spacing : MD_NEW(a->arena, double, learning->table.stages + 1);
@@ -95,9 +86,9 @@ static bool learn(struct attempt *a, struct md_plan *plan)
     for (size_t node = 0; node <= a->grid.stages; node++)
         a->grid.x[node] = md_profile_x_at(&plan->profile, a->grid.s[node]) /
                           (a->problem->pace * a->problem->pace);
-    struct md_peak peaks[MD_LIMIT_KINDS];
-    double *shares = MD_NEW(&a->scratch, double, a->grid.stages);
-    if (!shares || !md_profile_allocate(&plan->profile, a->grid.stages, a->arena, a->error))
+    struct md_usage usage = {.shares = MD_NEW(&a->scratch, double, a->grid.stages)};
+    if (!usage.shares ||
+        !md_profile_allocate(&plan->profile, a->grid.stages, false, a->arena, a->error))
         return md_fail_memory(a->error);
     for (;; a->prior = NULL) {
         bool learned = learn_once(a, &plan->profile);
@@ -105,7 +96,7 @@ static bool learn(struct attempt *a, struct md_plan *plan)
             !(a->prior && a->error->status == MD_IMPOSSIBLE)) /* a bad table is forgotten */
             return false;
         if (learned && md_profile_integrate(&plan->profile) &&
-            md_verify(a->problem, &plan->profile, peaks, shares))
+            md_verify(a->problem, &plan->profile, &usage))
             break;
         a->error->status = MD_OK;
         a->learning->table.margin *= learned ? 4 : 1;
@@ -116,8 +107,21 @@ static bool learn(struct attempt *a, struct md_plan *plan)
     }
     a->learning->resumed = a->prior;
     for (int kind = 0; kind < MD_LIMIT_KINDS; kind++)
-        plan->peak[kind] = peaks[kind].share;
+        plan->peak[kind] = usage.peaks[kind].share;
     return true;
+}
+
+/* Its states are speeds alone, and its episodes run from rest to rest as fast as they can. */
+bool md_check_learnable(const struct md_arm *arm, const struct md_demands *demands,
+                        struct md_error *error)
+{
+    const char *unmet = md_arm_limits_jerk(arm)       ? "limits.jerk"
+                        : demands->velocity[MD_START] ? md_end_name(MD_START)
+                        : demands->velocity[MD_END]   ? md_end_name(MD_END)
+                        : demands->duration > 0       ? "duration"
+                                                      : NULL;
+    return !unmet ||
+           md_fail(error, MD_IMPOSSIBLE, "the solver sarsa cannot honour %s; use reach", unmet);
 }
 
 bool md_plan_by_learning(const struct md_problem *problem, struct md_learning *learning,
@@ -128,7 +132,8 @@ bool md_plan_by_learning(const struct md_problem *problem, struct md_learning *l
     learning->table = (struct md_q_table){0};
     learning->episodes = 0;
     learning->resumed = false;
-    bool learned = !plan->profile.stages || learn(&attempt, plan);
+    bool learned = md_check_learnable(problem->arm, &problem->demands, error) &&
+                   (!plan->profile.stages || learn(&attempt, plan));
     md_arena_free(&attempt.scratch);
     return learned;
 }

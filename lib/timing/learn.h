@@ -17,6 +17,10 @@ struct md_learning {
     bool resumed; /* it went on from the prior table */
 };
 
+/* Fails, with its name, on what SARSA cannot honour. */
+bool md_check_learnable(const struct md_arm *arm, const struct md_demands *demands,
+                        struct md_error *error);
+
 /*
  * Replaces `plan`, which md_plan made for the problem, with a learned one. That plan shows that the
  * path can be run, and is the point about which friction is linearised; the table knows nothing of

@@ -68,17 +68,14 @@ static void charge_roots(const struct md_profile *profile, const double *headroo
     }
 }
 
-double md_estimate_losses(const struct md_plane *plane, const struct md_profile *profile,
-                          double *scratch, double *losses)
+void md_estimate_losses(const struct md_plane *plane, const struct md_profile *profile,
+                        double *scratch, double *losses)
 {
-    double *headroom = scratch, *couplings = scratch + profile->stages, total = 0;
+    double *headroom = scratch, *couplings = scratch + profile->stages;
     find_headroom(plane, profile, headroom);
     find_couplings(plane, profile, couplings);
     for (size_t stage = 0; stage < profile->stages; stage++)
         losses[stage] = headroom[stage] * (profile->time[stage + 1] - profile->time[stage]);
     charge_roots(profile, headroom, couplings, 1, losses);
     charge_roots(profile, headroom, couplings, -1, losses);
-    for (size_t stage = 0; stage < profile->stages; stage++)
-        total += losses[stage];
-    return total;
 }

@@ -4,8 +4,8 @@
 #include "timing/plane.h"
 
 /*
- * Estimates the seconds that each stage loses, and returns their sum. `scratch` has two places for
+ * Estimates the seconds that each stage loses. `scratch` has two places for
  * each stage.
  */
-double md_estimate_losses(const struct md_plane *plane, const struct md_profile *profile,
-                          double *scratch, double *losses);
+void md_estimate_losses(const struct md_plane *plane, const struct md_profile *profile,
+                        double *scratch, double *losses);

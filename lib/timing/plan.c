@@ -2,9 +2,13 @@
 #include "timing/plan.h"
 
 #include "base/scalar.h"
+#include "timing/barrier.h"
+#include "timing/ends.h"
 #include "timing/grid.h"
 #include "timing/loss.h"
+#include "timing/pacing.h"
 #include "timing/reach.h"
+#include "timing/smooth_grid.h"
 #include "timing/statics.h"
 #include "timing/verify.h"
 
@@ -18,6 +22,8 @@ struct losses {
 
 /* Doubt costs more than the grid does, so a finer one would buy little. */
 static const struct losses sure_losses = {0.0026, 0.003}, doubtful_losses = {0.005, 0.009};
+/* Under jerk limits: of the solution that only lays out the smooth grid, and of the smooth one. */
+static const struct losses layout_losses = {0.04, 0.08}, smooth_losses = {0.003, 0.005};
 static const double accepted_drag_error = 0.001;
 static const double drag_of_moving_limits = 0.1; /* they count as this much viscous friction */
 
@@ -27,9 +33,10 @@ enum {
     MOST_REDOS = 12,
     MOST_REPAIRS = 8,
     MOST_RETRIES = 4,
+    MOST_END_ROUNDS = 3,
 };
 
-enum outcome { VERIFIED, SPLIT, FAILED };
+enum outcome { VERIFIED, SPLIT, SMOOTH, FAILED };
 
 struct search {
     const struct md_problem *problem;
@@ -38,9 +45,10 @@ struct search {
     bool guessed;  /* grid.x holds a former solution */
     size_t most_stages;
     struct losses losses;
-    int speed_ups, redos, repairs, retries;
+    bool stretching; /* the fastest motion has been verified, and a slower one is asked for */
+    int speed_ups, redos, repairs, retries, end_rounds;
     double last_loss, last_duration; /* before the last speed-up */
-    struct md_peak peaks[MD_LIMIT_KINDS];
+    struct md_usage usage;
     struct md_error *error;
 };
 
@@ -89,12 +97,37 @@ static bool has_coulomb_friction(const struct md_arm *arm)
     return false;
 }
 
+/* The share of its x that an end lacks. */
+static double shortfall(const struct search *search, int which)
+{
+    struct md_end end = md_end_of(search->problem, which);
+    return end.moves ? 1 - search->grid.x[which == MD_END ? search->grid.stages : 0] / end.x : 0;
+}
+
+/* An arm that is replanned is often at a limit, of which a coarse grid keeps a little back. */
+static bool needs_finer_ends(struct search *search)
+{
+    const double rounding = 1e-5, hopeless = 0.25;
+    const double lacks[] = {shortfall(search, MD_START), shortfall(search, MD_END)};
+    double worst = md_max(lacks[MD_START], lacks[MD_END]);
+    size_t last = search->grid.stages - 1;
+    if (worst < rounding || worst > hopeless || search->end_rounds++ == MOST_END_ROUNDS) {
+        search->end_rounds = (int)md_min(search->end_rounds, MOST_END_ROUNDS);
+        return false;
+    }
+    for (size_t stage = 0; stage <= last; stage++)
+        search->parts[stage] = stage == 0 || stage == last ? 8 : 2;
+    return true;
+}
+
 /* A stage in n parts loses 1/n as much, so the fewest parts go as the root of each stage's loss. */
-static bool needs_speed_up(struct search *search, const struct md_plane *plane, double *scratch)
+static bool needs_speed_up(struct search *search, const double *losses)
 {
     const struct md_profile *grid = &search->grid;
     double duration = md_profile_duration(grid), *parts = search->parts, roots = 0;
-    double loss = md_estimate_losses(plane, grid, scratch, parts) / duration;
+    double loss = 0;
+    for (size_t stage = 0; stage < grid->stages; stage++)
+        loss += losses[stage] / duration;
     /* A split that promised much and gave little shows that the estimate is too high. */
     bool settled = search->last_loss > 3 * search->losses.aimed &&
                    fabs(search->last_duration / duration - 1) < search->losses.aimed / 2;
@@ -104,7 +137,7 @@ static bool needs_speed_up(struct search *search, const struct md_plane *plane, 
         (!unhelped && (loss <= search->losses.accepted || settled)))
         return false;
     for (size_t stage = 0; stage < grid->stages; stage++)
-        roots += parts[stage] = sqrt(parts[stage]);
+        roots += parts[stage] = sqrt(losses[stage]);
     for (size_t stage = 0; stage < grid->stages; stage++)
         parts[stage] *= roots / (search->losses.aimed * duration);
     search->speed_ups++;
@@ -113,44 +146,97 @@ static bool needs_speed_up(struct search *search, const struct md_plane *plane, 
     return true;
 }
 
-static void scale_speed(struct md_profile *grid, double factor)
-{
-    for (size_t node = 0; factor != 1 && node <= grid->stages; node++) {
-        grid->x[node] *= factor * factor;
-        grid->time[node] /= factor;
-    }
-}
-
 static void refuse_unverified(const struct search *search)
 {
     const struct md_problem *problem = search->problem;
-    enum md_limit kind = MD_VELOCITY;
-    for (enum md_limit other = MD_ACCELERATION; other < MD_LIMIT_KINDS; other++)
-        if (search->peaks[other].share > search->peaks[kind].share)
-            kind = other;
-    const struct md_peak *peak = &search->peaks[kind];
+    const struct md_peak *peak = search->usage.peaks;
+    for (enum md_limit kind = MD_VELOCITY; kind < MD_LIMIT_KINDS; kind++)
+        peak = search->usage.peaks[kind].share > peak->share ? &search->usage.peaks[kind] : peak;
+    bool of_joint = (int)peak->kind < MD_JOINT_KINDS;
     if (md_statics_check_crawl(problem, &search->grid, peak->s, search->error))
         md_error_set(search->error, MD_IMPOSSIBLE,
-                     "joint %s could not be kept within its %s limit %s, and reaches %.6f of it; "
+                     "%s %s could not be kept within its %s limit %s, and reaches %.6f of it; "
                      "smooth the path there",
-                     problem->arm->joints[peak->joint].name, md_limit_name(kind),
-                     md_curve_place(problem->curve, peak->s).text, peak->share);
+                     of_joint ? "joint" : "link",
+                     of_joint ? problem->arm->joints[peak->joint].name
+                              : problem->arm->links[problem->demands.tool.link].name,
+                     md_limit_name(peak->kind), md_curve_place(problem->curve, peak->s).text,
+                     peak->share);
 }
 
+/* Leaves the grid at full speed. */
 static enum outcome verify_or_repair(struct search *search)
 {
     struct md_profile *grid = &search->grid;
-    scale_speed(grid, search->problem->pace);
-    if (md_verify(search->problem, grid, search->peaks, search->parts))
+    search->usage.shares = search->parts;
+    md_profile_scale(grid, search->problem->pace);
+    bool holds = md_verify(search->problem, grid, &search->usage);
+    md_profile_scale(grid, 1 / search->problem->pace);
+    if (holds)
         return VERIFIED;
     if (search->repairs++ == MOST_REPAIRS) {
         refuse_unverified(search);
         return FAILED;
     }
-    scale_speed(grid, 1 / search->problem->pace);
     for (size_t stage = 0; stage < grid->stages; stage++)
         search->parts[stage] = search->parts[stage] > 1 ? 2 : 1;
     return SPLIT;
+}
+
+/* The range of one end is what the other, as it is, leaves it. */
+static bool check_ends(const struct search *search, const struct md_plane *plane,
+                       struct md_arena *scratch)
+{
+    const struct md_profile *grid = &search->grid;
+    int which = md_end_of(search->problem, MD_END).is_off_tangent ||
+                        shortfall(search, MD_START) <= 2 * md_end_tolerance
+                    ? MD_END
+                    : MD_START;
+    if (shortfall(search, which) <= 2 * md_end_tolerance)
+        return true;
+    size_t node = which == MD_END ? grid->stages : 0, other = grid->stages - node;
+    bool keeps[2] = {false, false};
+    struct md_profile slowest;
+    keeps[!which] = grid->x[other] > 0 && !md_end_of(search->problem, !which).is_off_tangent;
+    return md_find_slowest(plane, grid, keeps, scratch, &slowest, search->error) &&
+           md_refuse_end(search->problem, which, slowest.x[node], grid->x[node], search->error);
+}
+
+static enum outcome conclude(struct search *search, const struct md_plane *plane,
+                             struct md_arena *scratch)
+{
+    if (!check_ends(search, plane, scratch))
+        return FAILED;
+    enum outcome outcome = search->stretching ? VERIFIED : verify_or_repair(search);
+    if (outcome != VERIFIED || search->problem->demands.duration == 0)
+        return outcome;
+    search->stretching = true;
+    return md_stretch(search->problem, plane, &search->grid, scratch, search->error)
+               ? verify_or_repair(search)
+               : FAILED;
+}
+
+/* `losses` has those of a smooth grid already, and room for the estimate of another's. */
+static bool needs_another_round(struct search *search, const struct md_plane *plane,
+                                const double *guess, double *losses)
+{
+    struct md_profile *grid = &search->grid;
+    bool is_layout = md_arm_limits_jerk(search->problem->arm) && !grid->push;
+    if (!is_layout && drag_error(search, guess) > accepted_drag_error &&
+        search->redos++ < MOST_REDOS) {
+        /* Tangents need a close guess, and this is the last grid on which one is cheap. */
+        for (size_t stage = 0; !search->guessed && search->problem->doubt && stage < grid->stages;
+             stage++)
+            search->parts[stage] = 3;
+        return true;
+    }
+    if (!grid->push)
+        md_estimate_losses(plane, grid, losses + grid->stages, losses);
+    /* An end that is out of reach swells a smooth grid's losses. */
+    bool is_strained =
+        grid->push && md_max(shortfall(search, MD_START), shortfall(search, MD_END)) > 1e-5;
+    return (!is_strained && needs_speed_up(search, losses)) ||
+           (!is_layout && needs_finer_ends(search));
 }
 
 static enum outcome solve_round(struct search *search, struct md_arena *plane_arena)
@@ -161,21 +247,25 @@ static enum outcome solve_round(struct search *search, struct md_arena *plane_ar
     if (!md_plane_build(search->problem, grid, search->guessed, plane_arena, &plane, search->error))
         return FAILED;
     const double *guess = md_arena_copy(plane_arena, grid->x, (grid->stages + 1) * sizeof *guess);
-    double *scratch = MD_NEW(plane_arena, double, 2 * grid->stages);
-    if (!guess || !scratch) {
+    double *losses = md_arena_take(plane_arena, 3 * grid->stages * sizeof *losses);
+    if (!guess || !losses) {
         (void)md_fail_memory(search->error);
         return FAILED;
     }
-    if (!md_reach(&plane, grid->x, &blocked) || !md_profile_integrate(grid))
+    if (grid->push) {
+        if (!md_barrier_fastest(&plane, grid, losses, plane_arena, search->error))
+            return FAILED;
+        md_profile_integrate(grid);
+    } else if (!md_reach(&plane, grid->x, &blocked) || !md_profile_integrate(grid)) {
         return retry(search, blocked);
-    bool again = drag_error(search, guess) > accepted_drag_error && search->redos++ < MOST_REDOS;
-    /* Tangents need a close guess, and this is the last grid on which one is cheap. */
-    for (size_t stage = 0;
-         again && !search->guessed && search->problem->doubt && stage < grid->stages; stage++)
-        search->parts[stage] = 3;
-    again = again || needs_speed_up(search, &plane, scratch);
+    }
+    bool again = !search->stretching && needs_another_round(search, &plane, guess, losses);
     search->guessed = true;
-    return again ? SPLIT : verify_or_repair(search);
+    if (again)
+        return SPLIT;
+    return md_arm_limits_jerk(search->problem->arm) && !grid->push
+               ? SMOOTH
+               : conclude(search, &plane, plane_arena);
 }
 
 /* Leaves the verified profile in search->grid, in `grids`. */
@@ -190,13 +280,21 @@ static bool search_grids(struct search *search, struct md_arena *grids)
         struct md_arena plane_arena = {0};
         enum outcome outcome = solve_round(search, &plane_arena);
         md_arena_free(&plane_arena);
-        if (outcome != SPLIT)
+        if (outcome == VERIFIED || outcome == FAILED)
             return outcome == VERIFIED;
         struct md_arena coarse_arena = *grids;
         struct md_profile coarse = search->grid;
         *grids = (struct md_arena){0};
-        bool split = md_grid_split(&coarse, search->parts, search->most_stages, grids,
-                                   &search->grid, search->error);
+        if (outcome == SMOOTH) {
+            search->losses = smooth_losses;
+            search->speed_ups = 0;
+            search->last_loss = 0;
+        }
+        bool split = outcome == SMOOTH
+                         ? md_grid_smooth(search->problem, &coarse, search->most_stages, grids,
+                                          &search->grid, search->error)
+                         : md_grid_split(&coarse, search->parts, search->most_stages, grids,
+                                         &search->grid, search->error);
         md_arena_free(&coarse_arena);
         if (!split)
             return false;
@@ -205,26 +303,46 @@ static bool search_grids(struct search *search, struct md_arena *grids)
 
 static bool keep(const struct search *search, struct md_arena *arena, struct md_plan *plan)
 {
-    const struct md_profile *grid = &search->grid;
-    size_t size = (grid->stages + 1) * sizeof(double);
-    if (!md_profile_allocate(&plan->profile, grid->stages, arena, search->error))
+    if (!md_profile_copy(&search->grid, arena, &plan->profile, search->error))
         return false;
-    memcpy(plan->profile.s, grid->s, size);
-    memcpy(plan->profile.x, grid->x, size);
     for (int kind = 0; kind < MD_LIMIT_KINDS; kind++)
-        plan->peak[kind] = search->peaks[kind].share;
+        plan->peak[kind] = search->usage.peaks[kind].share;
+    md_profile_scale(&plan->profile, search->problem->pace);
     return md_profile_integrate(&plan->profile);
 }
 
+/* To wait for a duration, it runs along its curve, which goes nowhere. */
 static bool stand_still(const struct md_problem *problem, struct md_arena *arena,
                         struct md_plan *plan, struct md_error *error)
 {
-    double torque[MD_MAX_JOINTS];
+    double torque[MD_MAX_JOINTS], seconds = problem->demands.duration;
     md_holding_torque(problem->arm, problem->curve, 0, torque);
     for (size_t j = 0; j < problem->arm->joint_count && md_arm_limits_torque(problem->arm); j++)
         plan->peak[MD_TORQUE] =
-            md_max(plan->peak[MD_TORQUE], fabs(torque[j]) / problem->arm->joints[j].torque);
-    return md_profile_allocate(&plan->profile, 0, arena, error);
+            md_max(plan->peak[MD_TORQUE], fabs(torque[j]) / md_joint_limit(&problem->arm->joints[j],
+                                                                           MD_TORQUE, torque[j]));
+    if (!md_profile_allocate(&plan->profile, seconds > 0 ? 2 : 0, false, arena, error))
+        return false;
+    if (seconds > 0) {
+        memcpy(plan->profile.s, (double[]){0, 0.5, 1}, 3 * sizeof(double));
+        plan->profile.x[1] = pow(2 / (seconds * (1 - 1e-12)), 2);
+    }
+    return md_profile_integrate(&plan->profile);
+}
+
+static bool check_directions(const struct md_problem *problem, struct md_error *error)
+{
+    for (int which = MD_START; which <= MD_END; which++) {
+        struct md_end end = md_end_of(problem, which);
+        bool has_direction = false;
+        for (size_t j = 0; j < problem->arm->joint_count; j++)
+            has_direction = has_direction || end.tangent[j] != 0;
+        if (end.moves && !has_direction)
+            return md_fail(error, MD_IMPOSSIBLE,
+                           "%s must be 0, since the path has no direction there",
+                           md_end_name(which));
+    }
+    return true;
 }
 
 bool md_plan(const struct md_problem *problem, struct md_arena *arena, struct md_plan *plan,
@@ -233,13 +351,15 @@ bool md_plan(const struct md_problem *problem, struct md_arena *arena, struct md
     *plan = (struct md_plan){0};
     if (!md_arm_check_limits(problem->arm, error) ||
         !md_curve_check_range(problem->curve, problem->arm, error) ||
-        !md_statics_check_ends(problem, error))
+        !md_statics_check_ends(problem, error) || !check_directions(problem, error))
         return false;
     if (md_curve_is_still(problem->curve))
         return stand_still(problem, arena, plan, error);
     struct search search = {.problem = problem,
                             .most_stages = md_plane_stages_within(problem, PLANE_BYTES),
-                            .losses = problem->doubt ? doubtful_losses : sure_losses,
+                            .losses = md_arm_limits_jerk(problem->arm) ? layout_losses
+                                      : problem->doubt                 ? doubtful_losses
+                                                                       : sure_losses,
                             .error = error};
     struct md_arena grids = {0};
     bool planned = search_grids(&search, &grids) && keep(&search, arena, plan);

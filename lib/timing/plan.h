@@ -1,4 +1,4 @@
-/* From a curve to its fastest verified motion, from rest to rest. */
+/* From a curve to its fastest verified motion, or to one that takes a set time. */
 #pragma once
 
 #include "timing/problem.h"

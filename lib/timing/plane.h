@@ -15,6 +15,20 @@ struct md_band {
     md_lanes slope, low, high;
 };
 
+/*
+ * A stage of a smooth profile has three variables: the x and the s'' at its start, and a control.
+ * That is the change in s'' over the stage; or, if it leaves rest, the x at its end.
+ */
+struct md_form {
+    md_lanes x, push, control;
+};
+
+/* low <= form . variables <= high */
+struct md_row {
+    struct md_form form;
+    md_lanes low, high;
+};
+
 struct md_plane {
     size_t stages;
     size_t band_count; /* per stage */
@@ -23,14 +37,24 @@ struct md_plane {
     double *cap; /* [stages + 1]: the greatest x at each node; negative if none will do */
     md_lanes *limit_curve; /* [block][MD_ROWS_PER_LIMIT]: the caps, before margins between nodes */
     md_lanes *given_up;    /* [block]: the share of time that caution about friction may cost */
+
+    /*
+     * On a smooth grid, rows take the place of bands. The three of each limit are together: first
+     * the joints' jerks, whose bounds are to be divided by ds/dt, and last the caps.
+     */
+    size_t row_count, jerk_row_count; /* per stage */
+    struct md_row *rows;              /* [block][row_count] */
+    struct md_form *squared_speeds;   /* [block][MD_ROWS_PER_LIMIT]: the x of each jerk row */
+    double push_per_x[2];             /* at an end that moves */
 };
 
-/* The most stages whose plane fits in `bytes`. */
+/* The most stages whose plane, and its solver, fit in `bytes`. */
 size_t md_plane_stages_within(const struct md_problem *problem, size_t bytes);
 
 /*
  * Friction and doubt are not linear in x, so they are linearised about the grid's x, a former
- * solution. With `guessed` false there is none, and the plane serves only to find one.
+ * solution that is 0 at stops alone. With `guessed` false there is none, and the plane serves only
+ * to find one.
  */
 bool md_plane_build(const struct md_problem *problem, const struct md_profile *grid, bool guessed,
                     struct md_arena *arena, struct md_plane *plane, struct md_error *error);

@@ -1,4 +1,6 @@
-/* How fast a curve is run: x = (ds/dt)^2 at the nodes of a grid. Within a stage, s'' is constant.
+/*
+ * How fast a curve is run: x = (ds/dt)^2 at the nodes of a grid. Within a stage, s'' is constant.
+ * In a smooth profile it is continuous instead: straight in s, or in time on a stage next to rest.
  */
 #pragma once
 
@@ -10,10 +12,17 @@ struct md_profile {
     double *s; /* ascending from 0 to 1, with a node at each break of the curve */
     double *x;
     double *time; /* s, from md_profile_integrate */
+    double *push; /* s'', if the profile is smooth; or NULL */
 };
 
-bool md_profile_allocate(struct md_profile *profile, size_t stages, struct md_arena *arena,
-                         struct md_error *error);
+bool md_profile_allocate(struct md_profile *profile, size_t stages, bool smooth,
+                         struct md_arena *arena, struct md_error *error);
+
+bool md_profile_copy(const struct md_profile *profile, struct md_arena *arena,
+                     struct md_profile *copy, struct md_error *error);
+
+/* Runs it that many times as fast. */
+void md_profile_scale(struct md_profile *profile, double factor);
 
 /* Fills in the times. False if some stage is never left. */
 bool md_profile_integrate(struct md_profile *profile);
@@ -23,12 +32,20 @@ static inline double md_profile_duration(const struct md_profile *profile)
     return profile->time[profile->stages];
 }
 
-/* The stage's s''. */
-static inline double md_profile_push(const struct md_profile *profile, size_t stage)
+/* A stage of a smooth profile that is next to rest. */
+static inline bool md_stage_is_ramp(const struct md_profile *profile, size_t stage)
 {
-    return (profile->x[stage + 1] - profile->x[stage]) /
-           (2 * (profile->s[stage + 1] - profile->s[stage]));
+    return profile->push && (profile->x[stage] == 0 || profile->x[stage + 1] == 0);
 }
+
+double md_stage_time(const struct md_profile *profile, size_t stage);
+
+/* The s that is gone since a stage began, and its three derivatives by time. */
+struct md_advance {
+    double gone, speed, push, jerk;
+};
+
+struct md_advance md_stage_advance(const struct md_profile *profile, size_t stage, double elapsed);
 
 double md_profile_x_at(const struct md_profile *profile, double s);
 double md_profile_time_at(const struct md_profile *profile, double s);

@@ -14,6 +14,7 @@ enum { START, MIDDLE, END };
 
 /* Shares of a limit that are kept back: for rounding, and for torque not being quite a parabola. */
 static const double kinematic_margin = 1e-6, torque_margin = 5e-5;
+static const double smooth_margin = 2e-3; /* on a smooth stage, nothing is quite a parabola */
 static const double unbounded = 1e30;
 static const double steepest_band = 1e4; /* beyond this, rounding would swamp a band's width */
 
@@ -31,6 +32,15 @@ struct block {
     md_lanes limit_curve[MD_ROWS_PER_LIMIT], given_up;
     struct md_band *bands; /* the next limit's */
     size_t limit_count, doubt_cursor;
+    double margin; /* of each limit but speeds */
+
+    struct md_row *rows; /* the next limit's, on a smooth grid; or NULL */
+    struct md_form x[MD_ROWS_PER_LIMIT], push[MD_ROWS_PER_LIMIT];
+};
+
+/* The greatest share of a limit on speed that ds/dt = 1 takes: a line over it, and its values. */
+struct speed_shares {
+    md_lanes start, end, exact[MD_ROWS_PER_LIMIT];
 };
 
 MD_INLINE md_lanes control_value(md_lanes start, md_lanes middle, md_lanes end)
@@ -42,6 +52,38 @@ MD_INLINE md_lanes middle_slope_control(const struct block *block, size_t joint)
 {
     return control_value(block->at[START].slope[joint], block->at[MIDDLE].slope[joint],
                          block->at[END].slope[joint]);
+}
+
+MD_INLINE struct speed_shares no_shares(void)
+{
+    md_lanes none = md_splat(1 / sqrt(unbounded));
+    return (struct speed_shares){none, none, {none, none, none}};
+}
+
+MD_INLINE void add_shares(struct speed_shares *shares, const md_lanes *at, md_lanes control)
+{
+    md_lanes bulge = md_lanes_max(control - (at[START] + at[END]) / 2, md_splat(0)) / 2;
+    shares->start = md_lanes_max(shares->start, at[START] + bulge);
+    shares->end = md_lanes_max(shares->end, at[END] + bulge);
+    for (int p = START; p <= END; p++)
+        shares->exact[p] = md_lanes_max(shares->exact[p], at[p]);
+}
+
+/*
+ * x must stay under 1 / line^2. That is convex, and a chord passes over it by a factor of at most 1
+ * + 3/4 (ratio - 1)^2.
+ */
+MD_INLINE void cap_speed(struct block *block, const struct speed_shares *shares)
+{
+    md_lanes start = md_lanes_max(shares->start, shares->end / 2);
+    md_lanes end = md_lanes_max(shares->end, start / 2);
+    md_lanes spread = md_lanes_max(start, end) / md_lanes_min(start, end) - 1;
+    md_lanes excess = 1 + 0.75 * spread * spread;
+    block->cap_start = md_lanes_min(block->cap_start, 1 / (start * start * excess));
+    block->cap_end = md_lanes_min(block->cap_end, 1 / (end * end * excess));
+    for (int p = START; p <= END; p++)
+        block->limit_curve[p] =
+            md_lanes_min(block->limit_curve[p], 1 / (shares->exact[p] * shares->exact[p]));
 }
 
 /* Holds start * x_start + end * x_end <= room by caps alone, in the chosen lanes. */
@@ -76,10 +118,18 @@ MD_INLINE void add_row(struct block *block, int point, struct row row, md_lanes 
     }
 }
 
+/* As add_limit does, on a smooth grid. */
+void md_add_smooth_limit(struct block *block, const md_lanes *a, const md_lanes *b,
+                         const md_lanes *c, const md_lanes sides[2]);
+
 /* Holds low <= a s'' + b x + c <= high, given a, b and c at the stage's start, middle and end. */
 MD_INLINE void add_limit(struct block *block, const md_lanes *a, const md_lanes *b,
                          const md_lanes *c, md_lanes low, md_lanes high)
 {
+    if (block->rows) {
+        md_add_smooth_limit(block, a, b, c, (md_lanes[]){low, high});
+        return;
+    }
     struct row rows[MD_ROWS_PER_LIMIT];
     for (int p = START; p <= END; p++) {
         md_lanes step = a[p] * block->per_step;
@@ -96,3 +146,15 @@ MD_INLINE void add_limit(struct block *block, const md_lanes *a, const md_lanes 
 
 /* One limit for each joint, or two if the limits depend on the motion. */
 void md_add_torque_rows(const struct md_problem *problem, bool guessed, struct block *block);
+
+/* The tool's acceleration is held within a polygon, whose sides are each a limit. */
+enum { TOOL_SIDES = 16 };
+
+void md_add_tool_rows(const struct md_problem *problem, struct block *block);
+
+/* Of a smooth grid: a block's first rows, with its forms; and, once all caps are known, the last.
+ */
+void md_add_jerk_rows(const struct md_problem *problem, const struct md_profile *grid, size_t index,
+                      const struct md_curve_lanes *cubics, struct md_plane *plane,
+                      struct block *block);
+void md_add_cap_rows(const struct md_profile *grid, struct md_plane *plane);

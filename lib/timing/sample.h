@@ -21,5 +21,6 @@ struct md_sampler {
  */
 double md_sample_count(const struct md_profile *profile, double period);
 
-/* `time` never falls from one call to the next. From the duration on, the arm rests at the goal. */
+/* `time` never falls from one call to the next. From the duration on, it gives the state at the
+ * goal. */
 void md_sample_at(struct md_sampler *sampler, double time, struct md_sample *sample);

@@ -7,7 +7,7 @@
 static const double usable_share = 0.999;
 
 struct load {
-    double share, torque, s;
+    double share, torque, limit, s;
     size_t joint;
 };
 
@@ -39,9 +39,12 @@ static struct load worst_load(const struct md_problem *problem, double s, bool c
     for (size_t j = 0; j < problem->arm->joint_count; j++) {
         const struct md_joint *joint = &problem->arm->joints[j];
         double friction = crawling && slope[j] != 0 ? copysign(joint->coulomb, slope[j]) : 0;
-        double needed = md_max(fabs(torque[j] + friction), fabs(torque[j]));
-        if (needed / joint->torque > worst.share)
-            worst = (struct load){needed / joint->torque, needed, s, j};
+        const double needs[] = {torque[j], torque[j] + friction};
+        for (size_t i = 0; i < MD_COUNT(needs); i++) {
+            double limit = md_joint_limit(joint, MD_TORQUE, needs[i]);
+            if (fabs(needs[i]) / limit > worst.share)
+                worst = (struct load){fabs(needs[i]) / limit, fabs(needs[i]), limit, s, j};
+        }
     }
     return worst;
 }
@@ -54,14 +57,14 @@ static bool refuse(const struct md_problem *problem, struct load load, const cha
                    "joint %s needs %.5g %s %s %s, and its torque limit is %.5g; change the path "
                    "there, lighten the arm, or correct limits.torque",
                    joint->name, load.torque, md_torque_unit(joint), purpose,
-                   md_curve_place(problem->curve, load.s).text, joint->torque);
+                   md_curve_place(problem->curve, load.s).text, load.limit);
 }
 
 bool md_statics_check_ends(const struct md_problem *problem, struct md_error *error)
 {
     for (int end = 0; end <= 1 && md_arm_limits_torque(problem->arm); end++) {
         struct load load = worst_load(problem, end, false);
-        if (load.share > 1)
+        if (load.share > 1 && !problem->demands.velocity[end])
             return refuse(problem, load, "to hold the arm against gravity", error);
     }
     return true;

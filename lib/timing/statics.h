@@ -9,7 +9,7 @@
 void md_holding_torque(const struct md_arm *arm, const struct md_curve *curve, double s,
                        double *torque);
 
-/* Fails unless the arm can rest at both ends of the curve. */
+/* Fails unless the arm can rest at each end of the curve at which it is to. */
 bool md_statics_check_ends(const struct md_problem *problem, struct md_error *error);
 
 /*

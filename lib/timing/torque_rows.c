@@ -21,8 +21,8 @@ struct limit {
     md_lanes a[MD_ROWS_PER_LIMIT], b[MD_ROWS_PER_LIMIT], drag[MD_ROWS_PER_LIMIT],
         c[MD_ROWS_PER_LIMIT];
     md_lanes sides[2];
-    md_lanes fall;  /* both sides close in by this times the joint's speed */
-    md_lanes spare; /* the torque that gravity and friction leave */
+    md_lanes fall[2]; /* each side closes in by this times the joint's speed */
+    md_lanes spare;   /* the torque that gravity and friction leave */
 };
 
 /* Adds drag * sqrt(x) to b x + c, as its tangent at the guess. */
@@ -69,23 +69,25 @@ MD_INLINE void allow_for_coulomb(md_lanes coulomb, size_t j, md_lanes spare_torq
 
 /* The chord of a motor's curve over a range of speeds, lowered until it lies under the curve there.
  */
-static struct md_line line_under_curve(const struct md_joint *joint, double slowest, double fastest)
+static struct md_line line_under_curve(const struct md_joint *joint, double direction,
+                                       double slowest, double fastest)
 {
-    double first = md_torque_limit(joint, slowest);
-    double slope =
-        fastest > slowest ? (md_torque_limit(joint, fastest) - first) / (fastest - slowest) : 0;
+    double first = md_torque_limit(joint, slowest, direction);
+    double slope = fastest > slowest
+                       ? (md_torque_limit(joint, fastest, direction) - first) / (fastest - slowest)
+                       : 0;
     struct md_line line = {slope, first - slope * slowest};
     for (size_t i = 0; i < joint->curve.count; i++) {
         double speed = md_clamp(joint->curve.speed[i], slowest, fastest);
-        line.offset = md_min(line.offset, md_torque_limit(joint, speed) - slope * speed);
+        line.offset = md_min(line.offset, md_torque_limit(joint, speed, direction) - slope * speed);
     }
     return line;
 }
 
 /* Gives the limit at rest, and sets how it falls, for the speeds that each stage is likely to see.
  */
-MD_INLINE md_lanes follow_curve(const struct md_joint *joint, size_t j, bool guessed,
-                                struct block *block, struct limit *limit)
+MD_INLINE md_lanes follow_curve(const struct md_joint *joint, size_t j, double direction,
+                                bool guessed, struct block *block, md_lanes *fall)
 {
     md_lanes at_rest;
     for (int lane = 0; lane < MD_LANES; lane++) {
@@ -96,12 +98,13 @@ MD_INLINE md_lanes follow_curve(const struct md_joint *joint, size_t j, bool gue
             slowest = md_min(slowest, speeds[p] * (1 - speed_window));
             fastest = md_max(fastest, speeds[p] * (1 + speed_window));
         }
-        struct md_line line = line_under_curve(
-            joint, slowest, guessed ? md_min(fastest, joint->velocity) : joint->velocity);
+        struct md_line line =
+            line_under_curve(joint, direction, slowest,
+                             guessed ? md_min(fastest, joint->velocity) : joint->velocity);
         at_rest[lane] = line.offset;
-        limit->fall[lane] = -line.slope;
-        double lost =
-            md_torque_limit(joint, speeds[MIDDLE]) - (line.offset + line.slope * speeds[MIDDLE]);
+        (*fall)[lane] = -line.slope;
+        double lost = md_torque_limit(joint, speeds[MIDDLE], direction) -
+                      (line.offset + line.slope * speeds[MIDDLE]);
         block->given_up[lane] = md_max(block->given_up[lane], lost / (2 * joint->torque));
     }
     return at_rest;
@@ -120,12 +123,16 @@ MD_INLINE void finish_limit(const struct md_problem *problem, size_t j, bool gue
     }
     md_lanes coulomb = problem->doubt ? doubt->coulomb : md_splat(joint->coulomb);
     limit->spare = joint->torque - coulomb - md_lanes_abs(limit->c[MIDDLE]);
-    limit->fall = md_splat(0);
-    md_lanes most = joint->curve.count ? follow_curve(joint, j, guessed, block, limit)
-                                       : md_splat(joint->torque);
-    most -= joint->torque * (torque_margin + (problem->doubt ? problem->doubt->reserve : 0));
-    limit->sides[LOWER] = -most;
-    limit->sides[UPPER] = most;
+    double kept = torque_margin + block->margin + (problem->doubt ? problem->doubt->reserve : 0);
+    for (int side = LOWER; side <= UPPER; side++) {
+        double direction = side == UPPER ? 1 : -1,
+               at_rest = md_joint_limit(joint, MD_TORQUE, direction);
+        limit->fall[side] = md_splat(0);
+        md_lanes most = joint->curve.count
+                            ? follow_curve(joint, j, direction, guessed, block, &limit->fall[side])
+                            : md_splat(at_rest);
+        limit->sides[side] = direction * (most - at_rest * kept);
+    }
     if (md_any(coulomb > 0))
         allow_for_coulomb(coulomb, j, limit->spare, block, &limit->sides[LOWER],
                           &limit->sides[UPPER]);
@@ -155,12 +162,13 @@ MD_INLINE struct limit side_of(const struct limit *limit, md_mask upper, size_t 
                                const struct block *block)
 {
     md_lanes sign = md_select(upper, md_splat(1), md_splat(-1));
+    md_lanes fall = md_select(upper, limit->fall[UPPER], limit->fall[LOWER]);
     struct limit side = *limit;
     for (int p = START; p <= END; p++) {
         side.a[p] *= sign;
         side.b[p] *= sign;
         side.c[p] *= sign;
-        side.drag[p] = sign * side.drag[p] + side.fall * md_lanes_abs(block->at[p].slope[j]);
+        side.drag[p] = sign * side.drag[p] + fall * md_lanes_abs(block->at[p].slope[j]);
     }
     side.sides[UPPER] = md_select(upper, limit->sides[UPPER], -limit->sides[LOWER]);
     side.sides[LOWER] = md_splat(-INFINITY);
@@ -183,9 +191,10 @@ MD_INLINE struct limit doubtful_side(const struct limit *limit, const struct md_
              tangent[MD_TERMS], vee[MD_TERMS];
     md_lanes apex =
         -((covariance[1] * speed + covariance[3]) * speed + covariance[6]) / covariance[0];
-    md_lanes half = (limit->sides[UPPER] - limit->sides[LOWER]) / 2;
-    md_lanes off_centre = a * apex + coasting_torque(limit, speed) - (limit->sides[UPPER] - half);
-    half -= limit->fall * md_lanes_abs(block->at[MIDDLE].slope[j]) * speed;
+    md_lanes joint_speed = md_lanes_abs(block->at[MIDDLE].slope[j]) * speed;
+    md_lanes upper = limit->sides[UPPER] - limit->fall[UPPER] * joint_speed;
+    md_lanes half = (upper - limit->sides[LOWER] - limit->fall[LOWER] * joint_speed) / 2;
+    md_lanes off_centre = a * apex + coasting_torque(limit, speed) - (upper - half);
     md_lanes narrowed = half - deviations * md_doubt_deviation(doubt, apex, speed, vee),
              room = narrowed - md_lanes_abs(off_centre);
     md_mask near = md_lanes_abs(room) < near_apex * half;

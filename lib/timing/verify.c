@@ -3,12 +3,25 @@
 #include "timing/verify.h"
 
 #include "arm/dynamics.h"
+#include "arm/kinematics.h"
+
+#include <string.h>
 
 enum { TIMES = 4 };
 
+static const double smooth_doubt = 5e-4; /* of a share: a cubic follows a smooth stage less well */
+static const double jump_seconds = 1e-7; /* a jump in acceleration counts as jerk over this time */
+
+struct progress {
+    md_lanes gone, speed, push, jerk;
+};
+
 struct measurements {
-    md_lanes of[MD_LIMIT_KINDS][TIMES][MD_MAX_JOINTS];
-    md_lanes doubt[TIMES][MD_MAX_JOINTS]; /* how far the torque may be from that */
+    md_lanes of[MD_JOINT_KINDS][TIMES][MD_MAX_JOINTS];
+    md_lanes tool[TIMES][MD_MAX_JOINTS];     /* a column for each kind, squared */
+    md_lanes from, to;                       /* s */
+    double last_acceleration[MD_MAX_JOINTS]; /* of the stage before */
+    md_lanes doubt[TIMES][MD_MAX_JOINTS];    /* how far the torque may be from that */
     struct md_doubt_lanes along[MD_MAX_JOINTS];
     size_t piece, doubt_node; /* the place on the path */
 };
@@ -50,33 +63,76 @@ MD_INLINE struct range cubic_range(const md_lanes values[TIMES][MD_MAX_JOINTS], 
     return range;
 }
 
-MD_INLINE void measure(const struct md_problem *problem, const struct md_profile *profile,
-                       size_t block, struct measurements *seen)
+MD_INLINE void find_progress(const struct md_profile *profile, size_t block, md_lanes length,
+                             struct progress *at)
 {
-    const struct md_arm *arm = problem->arm;
-    md_lanes s = md_block_load(profile, block, profile->s);
-    md_lanes length = md_block_load(profile, block, profile->s + 1) - s;
     md_lanes x_from = md_block_load(profile, block, profile->x);
     md_lanes x_to = md_block_load(profile, block, profile->x + 1);
     md_lanes from = md_lanes_sqrt(x_from), to = md_lanes_sqrt(x_to);
     md_lanes push = (x_to - x_from) / (2 * length), length_per_speed = length / (from + to);
-    struct md_curve_lanes cubics;
-    struct md_curve_point at;
-    md_curve_load(problem->curve, s, &seen->piece, &cubics);
-    struct md_doubt_lanes *doubts = seen->along;
-    if (problem->doubt)
-        md_doubt_load(problem->doubt, arm->joint_count, s, s + length, &seen->doubt_node, doubts);
     for (int time = 0; time < TIMES; time++) {
         double share = time / (TIMES - 1.0);
         md_lanes speed = (1 - share) * from + share * to;
+        at[time] =
+            (struct progress){share * (from + speed) * length_per_speed, speed, push, md_splat(0)};
+    }
+    for (int lane = 0; profile->push && lane < MD_LANES; lane++) {
+        size_t stage = md_block_stage(profile, block, lane);
+        double step = md_stage_time(profile, stage) / (TIMES - 1);
+        for (int time = 0; time < TIMES; time++) {
+            struct md_advance one = md_stage_advance(profile, stage, time * step);
+            at[time].gone[lane] = one.gone;
+            at[time].speed[lane] = one.speed;
+            at[time].push[lane] = one.push;
+            at[time].jerk[lane] = one.jerk;
+        }
+    }
+}
+
+MD_INLINE void measure_tool(const struct md_problem *problem, const md_lanes *q, int time,
+                            struct measurements *seen)
+{
+    const struct md_tool_limits *tool = &problem->demands.tool;
+    struct md_point_motion motion;
+    md_point_motion(problem->arm, &problem->arm->links[tool->link], tool->point, q,
+                    seen->of[MD_VELOCITY][time], seen->of[MD_ACCELERATION][time], &motion);
+    const md_lanes *const vectors[MD_TOOL_KINDS] = {motion.velocity, motion.spin,
+                                                    motion.acceleration};
+    for (int kind = 0; kind < MD_TOOL_KINDS; kind++)
+        seen->tool[time][kind] = md_lanes_dot3(vectors[kind], vectors[kind]);
+}
+
+MD_INLINE void measure(const struct md_problem *problem, const struct md_profile *profile,
+                       size_t block, struct measurements *seen)
+{
+    const struct md_arm *arm = problem->arm;
+    md_lanes s = seen->from = md_block_load(profile, block, profile->s);
+    seen->to = md_block_load(profile, block, profile->s + 1);
+    md_lanes length = seen->to - s;
+    struct progress progress[TIMES];
+    struct md_curve_lanes cubics;
+    struct md_curve_point at;
+    find_progress(profile, block, length, progress);
+    md_curve_load(problem->curve, s, &seen->piece, &cubics);
+    struct md_doubt_lanes *doubts = seen->along;
+    if (problem->doubt)
+        md_doubt_load(problem->doubt, arm->joint_count, s, seen->to, &seen->doubt_node, doubts);
+    for (int time = 0; time < TIMES; time++) {
+        md_lanes gone = progress[time].gone, speed = progress[time].speed,
+                 push = progress[time].push;
         md_lanes *velocity = seen->of[MD_VELOCITY][time];
         md_lanes *acceleration = seen->of[MD_ACCELERATION][time];
-        md_lanes gone = share * (from + speed) * length_per_speed;
         md_curve_evaluate(&cubics, arm->joint_count, s, gone, &at);
         for (size_t j = 0; j < arm->joint_count; j++) {
             velocity[j] = at.slope[j] * speed;
             acceleration[j] = at.slope[j] * push + at.bend[j] * (speed * speed);
         }
+        for (size_t j = 0; md_arm_limits_jerk(arm) && j < arm->joint_count; j++)
+            seen->of[MD_JERK][time][j] =
+                at.slope[j] * progress[time].jerk +
+                speed * (3 * at.bend[j] * push + 6 * cubics.c[j][3] * speed * speed);
+        if (md_limits_tool(&problem->demands.tool))
+            measure_tool(problem, at.q, time, seen);
         if (md_arm_limits_torque(arm))
             md_dynamics_torque(arm, at.q, velocity, acceleration, seen->of[MD_TORQUE][time]);
         for (size_t j = 0; problem->doubt && j < arm->joint_count; j++) {
@@ -84,8 +140,7 @@ MD_INLINE void measure(const struct md_problem *problem, const struct md_profile
                 deviation = md_doubt_deviation(&doubts[j], push, speed, tangent);
             seen->of[MD_TORQUE][time][j] +=
                 doubts[j].residual + (gone / length - 0.5) * doubts[j].residual_change;
-            seen->doubt[time][j] = problem->doubt->deviations * deviation +
-                                   problem->doubt->reserve * arm->joints[j].torque;
+            seen->doubt[time][j] = problem->doubt->deviations * deviation;
         }
     }
 }
@@ -93,16 +148,14 @@ MD_INLINE void measure(const struct md_problem *problem, const struct md_profile
 MD_INLINE md_lanes share_of_limit(const struct md_joint *joint, size_t j, enum md_limit kind,
                                   const struct measurements *seen)
 {
-    const double limits[] = {joint->velocity, joint->acceleration, joint->torque};
-    if (limits[kind] == 0)
-        return md_splat(0);
     struct range range = cubic_range(seen->of[kind], j);
     if (kind == MD_TORQUE && joint->coulomb > 0) {
         struct range velocity = measured_range(seen->of[MD_VELOCITY], j);
         range.most += md_coulomb_most(md_splat(joint->coulomb), velocity.most);
         range.least -= md_coulomb_most(md_splat(joint->coulomb), -velocity.least);
     }
-    return md_lanes_max(-range.least, range.most) * (1 / limits[kind]);
+    return md_lanes_max(range.least * (-1 / md_joint_limit(joint, kind, -1)),
+                        range.most * (1 / md_joint_limit(joint, kind, 1)));
 }
 
 /* The torque with all its doubt, over the limit at the speed of that instant. */
@@ -112,48 +165,107 @@ MD_INLINE md_lanes share_of_moving_limit(const struct md_problem *problem, size_
     const struct md_joint *joint = &problem->arm->joints[j];
     struct range velocity = measured_range(seen->of[MD_VELOCITY], j);
     md_lanes coulomb = problem->doubt ? seen->along[j].coulomb : md_splat(joint->coulomb);
-    md_lanes up = md_coulomb_most(coulomb, velocity.most),
-             down = md_coulomb_most(coulomb, -velocity.least);
-    md_lanes shares[TIMES][MD_MAX_JOINTS]; /* the first two columns: upward, and downward */
-    for (int time = 0; time < TIMES; time++) {
-        md_lanes limit = md_splat(joint->torque), torque = seen->of[MD_TORQUE][time][j];
-        md_lanes doubt = problem->doubt ? seen->doubt[time][j] : md_splat(0);
-        for (int lane = 0; joint->curve.count && lane < MD_LANES; lane++)
-            limit[lane] = md_torque_limit(joint, fabs(seen->of[MD_VELOCITY][time][j][lane]));
-        shares[time][0] = (doubt + up + torque) / limit;
-        shares[time][1] = (doubt + down - torque) / limit;
+    md_lanes shares[TIMES][MD_MAX_JOINTS]; /* the first two columns: downward, and upward */
+    for (int side = 0, sign = -1; side < 2; side++, sign = 1) {
+        double at_rest = md_joint_limit(joint, MD_TORQUE, sign);
+        md_lanes kept = md_coulomb_most(coulomb, side ? velocity.most : -velocity.least) +
+                        (problem->doubt ? problem->doubt->reserve * at_rest : 0);
+        for (int time = 0; time < TIMES; time++) {
+            md_lanes limit = md_splat(at_rest),
+                     doubt = problem->doubt ? seen->doubt[time][j] : md_splat(0);
+            for (int lane = 0; joint->curve.count && lane < MD_LANES; lane++)
+                limit[lane] =
+                    md_torque_limit(joint, fabs(seen->of[MD_VELOCITY][time][j][lane]), sign);
+            shares[time][side] =
+                (doubt + kept + (double)sign * seen->of[MD_TORQUE][time][j]) / limit;
+        }
     }
     return md_lanes_max(cubic_range(shares, 0).most, cubic_range(shares, 1).most);
 }
 
+MD_INLINE md_lanes share_of_jumps(const struct md_problem *problem,
+                                  const struct md_profile *profile, size_t block, size_t j,
+                                  struct measurements *seen)
+{
+    md_lanes first = seen->of[MD_ACCELERATION][0][j],
+             last = seen->of[MD_ACCELERATION][TIMES - 1][j], jump;
+    for (int lane = 0; lane < MD_LANES; lane++) {
+        size_t stage = block * MD_LANES + (size_t)lane;
+        bool follows = stage < profile->stages && (stage > 0 || profile->x[0] == 0);
+        jump[lane] = follows ? first[lane] - seen->last_acceleration[j] : 0;
+        seen->last_acceleration[j] = last[lane];
+    }
+    return md_lanes_abs(jump) / (jump_seconds * problem->arm->joints[j].jerk);
+}
+
+MD_INLINE md_lanes share_of_tool_limit(const struct md_problem *problem, enum md_limit kind,
+                                       const struct measurements *seen)
+{
+    size_t column = kind - MD_TOOL_SPEED;
+    md_lanes limit = md_splat(problem->demands.tool.limits[column]);
+    for (int lane = 0; kind == MD_TOOL_SPEED && lane < MD_LANES; lane++)
+        limit[lane] = md_tool_speed_limit(problem, seen->from[lane], seen->to[lane]);
+    md_lanes most = md_lanes_sqrt(cubic_range(seen->tool, column).most);
+    return md_select(most < INFINITY, most / limit, md_splat(INFINITY));
+}
+
+MD_INLINE md_lanes share_of(const struct md_problem *problem, const struct md_profile *profile,
+                            size_t block, enum md_limit kind, size_t j, struct measurements *seen)
+{
+    if ((int)kind >= MD_JOINT_KINDS)
+        return share_of_tool_limit(problem, kind, seen);
+    if (kind == MD_TORQUE && md_limits_depend_on_motion(problem))
+        return share_of_moving_limit(problem, j, seen);
+    md_lanes share = share_of_limit(&problem->arm->joints[j], j, kind, seen);
+    return kind == MD_JERK ? md_lanes_max(share_of_jumps(problem, profile, block, j, seen), share)
+                           : share;
+}
+
+/* Makes those lanes whose share is the greatest so far the peak, or their stage's nearest limit. */
+MD_INLINE void note_peaks(const struct md_profile *profile, size_t block, struct md_peak of,
+                          md_lanes share, md_lanes worst, struct md_usage *usage)
+{
+    for (int lane = 0; lane < MD_LANES; lane++) {
+        size_t stage = md_block_stage(profile, block, lane);
+        of.share = share[lane];
+        of.s = profile->s[stage];
+        if (of.share > usage->peaks[of.kind].share)
+            usage->peaks[of.kind] = of;
+        if (usage->nearest && of.share >= worst[lane])
+            usage->nearest[stage] = of;
+    }
+}
+
 MD_KERNEL bool md_verify(const struct md_problem *problem, const struct md_profile *profile,
-                         struct md_peak peaks[MD_LIMIT_KINDS], double *stage_shares)
+                         struct md_usage *usage)
 {
     struct measurements seen;
     seen.piece = seen.doubt_node = 0;
-    bool moving_limits = md_limits_depend_on_motion(problem);
+    memset(seen.last_acceleration, 0, sizeof seen.last_acceleration);
     bool holds = true;
-    for (int kind = 0; kind < MD_LIMIT_KINDS; kind++)
-        peaks[kind] = (struct md_peak){0};
+    for (enum md_limit kind = 0; kind < MD_LIMIT_KINDS; kind++)
+        usage->peaks[kind] = (struct md_peak){.kind = kind};
     for (size_t block = 0; block < md_profile_blocks(profile); block++) {
         measure(problem, profile, block, &seen);
         md_lanes worst = md_splat(0);
-        for (int kind = 0; kind < MD_LIMIT_KINDS; kind++)
-            for (size_t j = 0; j < problem->arm->joint_count; j++) {
-                md_lanes share = kind == MD_TORQUE && moving_limits
-                                     ? share_of_moving_limit(problem, j, &seen)
-                                     : share_of_limit(&problem->arm->joints[j], j, kind, &seen);
+        for (enum md_limit kind = 0; kind < MD_LIMIT_KINDS; kind++) {
+            size_t count = !md_has_limit(problem, kind) ? 0
+                           : (int)kind < MD_JOINT_KINDS ? problem->arm->joint_count
+                                                        : 1;
+            bool is_speed =
+                kind == MD_VELOCITY || kind == MD_TOOL_SPEED || kind == MD_TOOL_ANGULAR_SPEED;
+            double caution = profile->push && !is_speed ? 1 + smooth_doubt : 1;
+            for (size_t j = 0; j < count; j++) {
+                md_lanes share = share_of(problem, profile, block, kind, j, &seen) * caution;
+                if (usage->nearest || md_any(share > usage->peaks[kind].share))
+                    note_peaks(profile, block, (struct md_peak){.kind = kind, .joint = j}, share,
+                               worst, usage);
                 worst = md_lanes_max(worst, share);
-                if (!md_any(share > peaks[kind].share))
-                    continue;
-                for (int lane = 0; lane < MD_LANES; lane++)
-                    if (share[lane] > peaks[kind].share)
-                        peaks[kind] = (struct md_peak){
-                            share[lane], j, profile->s[md_block_stage(profile, block, lane)]};
             }
+        }
         holds = holds && !md_any(worst > 1);
         for (int lane = 0; lane < MD_LANES; lane++)
-            stage_shares[md_block_stage(profile, block, lane)] = worst[lane];
+            usage->shares[md_block_stage(profile, block, lane)] = worst[lane];
     }
     return holds;
 }

@@ -7,13 +7,18 @@
 /* Where one kind of limit is used most. */
 struct md_peak {
     double share; /* of the limit; 0 if there is no such limit */
-    size_t joint;
+    enum md_limit kind;
+    size_t joint; /* 0 for the tool */
     double s;
 };
 
-/*
- * Finds the peak of each kind of limit, and each stage's greatest share of any limit. True if none
- * is above 1. A number that is not finite counts as infinitely far over.
- */
+/* The caller gives the arrays, which have a place for each stage. */
+struct md_usage {
+    struct md_peak peaks[MD_LIMIT_KINDS];
+    double *shares;          /* the greatest of any limit */
+    struct md_peak *nearest; /* and which that is; or NULL, if that is not wanted */
+};
+
+/* True if no share is above 1. A number that is not finite counts as infinitely far over. */
 bool md_verify(const struct md_problem *problem, const struct md_profile *profile,
-               struct md_peak peaks[MD_LIMIT_KINDS], double *stage_shares);
+               struct md_usage *usage);

@@ -57,6 +57,8 @@ SCENARIO(an_overload_slows_the_plan_there_and_nowhere_else)
                               "{'arm': 'six', 'period': 0.01, 'path': {'waypoints': [[0, 0.3, 0, "
                               "0, 0, 0], [3, 0.3, 0, 0, 0, 0]]}}"));
     check(json_equal(asked_again, second));
+    assert_string_equal(text_at(GET(text_of("%s/explanation", url)), "totals.1.limit"),
+                        "ruled_out");
 
     await_result(expect(202, post_log(url, 2, 0.6, 150)));
     check(speed_at(GET(url), 0.7) < 0.9 && speed_at(GET(url), 1.5) < 0.9);

@@ -98,8 +98,8 @@ SCENARIO(a_false_moveit_flag_means_no_limit)
         422, "lacks joint b",
         plan_from_text("0,0\n2,9", "joint_limits: {a: {max_velocity: 1, max_acceleration: 1}}"));
     expect_refusal(
-        422, "max_jerk",
-        plan_from_text("0,0\n2,9", "joint_limits: {a: {has_jerk_limits: true, max_jerk: 300}}"));
+        400, "max_jerk",
+        plan_from_text("0,0\n2,9", "joint_limits: {a: {has_jerk_limits: true, max_jerk: -300}}"));
 }
 
 SCENARIO(a_dh_arm_gives_its_tool_position_after_a_restart)

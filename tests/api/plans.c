@@ -140,7 +140,7 @@ SCENARIO(a_refused_plan_names_the_cause_and_stores_nothing)
          "joint a: limits.velocity[0] is 0"},
         {400, ONE_JOINT "'limits': {'velocity': [1]}", "limits.acceleration is required"},
         {422, ONE_JOINT "'limits': {'velocity': [1], 'torque': [1]}", "limits.torque needs an arm"},
-        {422, "'arm': 'six', 'limits': {'jerk': 9}, " SPLINE, "limits.jerk"},
+        {400, "'arm': 'six', 'limits': {'jerk': -9}, " SPLINE, "limits.jerk"},
         {400, "'arm': 'six', 'solver': 'fast', " SPLINE, "solver must be one of"},
         {400, "'arm': 'six', 'period': 0, " SPLINE, "period is 0"},
         {413, "'arm': 'six', 'period': 1e-6, " SPLINE, "use a longer period"},

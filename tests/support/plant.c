@@ -45,8 +45,8 @@ double plant_share(const struct plant *plant, const double *velocity, const doub
 {
     double share = 0;
     for (size_t j = 0; j < plant->arm.joint_count; j++)
-        share = md_max(share,
-                       fabs(torque[j]) / md_torque_limit(&plant->arm.joints[j], fabs(velocity[j])));
+        share = md_max(share, fabs(torque[j]) / md_torque_limit(&plant->arm.joints[j],
+                                                                fabs(velocity[j]), torque[j]));
     return share;
 }
 

@@ -106,8 +106,7 @@ static void choose_path(struct trial *trial)
     double *waypoints = allocate((size_t)COUNT * JOINTS, sizeof(double));
     for (size_t i = 0; i < (size_t)COUNT * JOINTS; i++)
         waypoints[i] = (i < JOINTS ? 0 : 0.7 * waypoints[i - JOINTS]) + uniform(-0.6, 0.6);
-    trial->request.path =
-        (struct md_path){MD_FIT_SPLINE, JOINTS, COUNT, waypoints, NULL, 0, MD_BY_DEFAULT};
+    trial->request.path = (struct md_path){MD_FIT_SPLINE, JOINTS, COUNT, .waypoints = waypoints};
     trial->lessons.knowledge.memory.factors = NULL;
 }
 
@@ -314,10 +313,10 @@ SCENARIO(a_motor_curve_gives_the_closed_form)
     m.arm.joints[0].curve = (struct md_torque_curve){2, {0, 1}, {1, 0}};
     for (int i = 1; i <= 3; i++) {
         double half = i, distance = 2 * (half - 1 + exp(-half));
-        assert_ok(md_plan_waypoints(
-            &m.arm,
-            &(struct md_path){MD_FIT_SPLINE, 1, 2, (double[]){0, distance}, NULL, 0, MD_BY_DEFAULT},
-            1, &arena, &m.curve, &m.plan, &error));
+        assert_ok(md_plan_waypoints(&m.arm,
+                                    &(struct md_path){MD_FIT_SPLINE, 1, 2, (double[]){0, distance},
+                                                      NULL, .parameter = MD_BY_DEFAULT},
+                                    1, &arena, &m.curve, &m.plan, &error));
         assert_between(duration(&m), 2 * half, 2 * half * 1.005);
         assert_limits_hold(&m, 500);
     }

@@ -22,10 +22,10 @@ static void begin(struct trial *trial)
                                           {1.2, -0.2, 0.3, 1, -0.4, 1},
                                           {2, 0.3, 0.9, 0, 0, 0}};
     trial->model = trial->plant = arm_of(read_file(EXAMPLE_URDF).data);
-    trial->problem = (struct md_problem){&trial->model, &trial->curve, {0}, 1, NULL};
-    assert_ok(md_fit(
-        &(struct md_path){MD_FIT_SPLINE, 6, 4, (const double *)waypoints, NULL, 0, MD_BY_DEFAULT},
-        &trial->model, &arena, &trial->curve, &error));
+    trial->problem = (struct md_problem){&trial->model, &trial->curve, .pace = 1};
+    assert_ok(md_fit(&(struct md_path){MD_FIT_SPLINE, 6, 4, (const double *)waypoints, NULL,
+                                       .parameter = MD_BY_DEFAULT},
+                     &trial->model, &arena, &trial->curve, &error));
 }
 
 /* Plans, runs the plant, and rules out what its log shows. Noise is a share of the limit. */

@@ -6,8 +6,9 @@ static bool fit_spline(size_t count, const double *waypoints, const double *knot
                        struct md_curve *curve)
 {
     struct md_arm arm = bare_arm(1, 1, 1);
-    return md_fit(&(struct md_path){MD_FIT_SPLINE, 1, count, waypoints, knots, 0, MD_BY_DEFAULT},
-                  &arm, &arena, curve, &error);
+    return md_fit(
+        &(struct md_path){MD_FIT_SPLINE, 1, count, waypoints, knots, .parameter = MD_BY_DEFAULT},
+        &arm, &arena, curve, &error);
 }
 
 static double value_at(const struct md_curve *curve, size_t joint, double s)
@@ -57,7 +58,8 @@ SCENARIO(a_spline_is_smooth_through_its_waypoints)
 SCENARIO(knots_may_follow_joint_distance_even_past_a_repeat)
 {
     struct md_arm arm = bare_arm(1, 1, 1);
-    struct md_path path = {MD_FIT_SPLINE, 1, 4, (double[]){0, 1, 1, 4}, NULL, 0, MD_BY_JOINTS};
+    struct md_path path = {MD_FIT_SPLINE,          1,    4,
+                           (double[]){0, 1, 1, 4}, NULL, .parameter = MD_BY_JOINTS};
     struct md_curve curve;
     assert_ok(md_fit(&path, &arm, &arena, &curve, &error));
     assert_near(curve.breaks[1], 0.25, 1e-3);
@@ -89,8 +91,8 @@ SCENARIO(the_range_is_checked_between_waypoints)
 SCENARIO(a_polyline_with_no_tolerance_stops_at_corners_and_reversals_only)
 {
     const double waypoints[][2] = {{0, 0}, {0, 0}, {1, 1}, {3, 3}, {4, 4}, {2, 2}, {2, 2}, {2, 5}};
-    struct md_path path = {
-        MD_FIT_POLYLINE, 2, MD_COUNT(waypoints), (const double *)waypoints, NULL, 0, MD_BY_DEFAULT};
+    struct md_path path = {MD_FIT_POLYLINE,           2,    MD_COUNT(waypoints),
+                           (const double *)waypoints, NULL, .parameter = MD_BY_DEFAULT};
     struct md_arm arm = bare_arm(2, 1, 1);
     struct md_curve curve;
     assert_ok(md_fit(&path, &arm, &arena, &curve, &error));

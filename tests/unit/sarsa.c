@@ -18,7 +18,7 @@ static struct md_problem random_problem(struct motion *m, bool with_torque)
                            .waypoints = waypoints,
                            .tolerance = 0.02};
     assert_ok(md_plan_waypoints(&m->arm, &path, 1, &arena, &m->curve, &m->plan, &error));
-    return (struct md_problem){&m->arm, &m->curve, {0}, 1, NULL};
+    return (struct md_problem){&m->arm, &m->curve, .pace = 1};
 }
 
 /* Backward over every state and action. */
@@ -46,7 +46,7 @@ SCENARIO(sarsa_ends_within_half_a_percent_of_dynamic_programming)
 {
     seed_random(1);
     for (int round = 0; round < 12; round++) {
-        struct motion m;
+        struct motion m = {0};
         struct md_problem problem = random_problem(&m, round % 2);
         struct md_profile grid;
         struct md_plane plane;
@@ -95,8 +95,9 @@ SCENARIO(values_follow_the_sarsa_update)
     assert_ok(md_fit(
         &(struct md_path){.joint_count = 1, .waypoint_count = 2, .waypoints = (double[]){0, 1}},
         &m.arm, &arena, &m.curve, &error));
-    struct md_problem problem = {&m.arm, &m.curve, {0}, 1, NULL};
-    struct md_profile grid = {3, (double[]){0, 0.25, 0.75, 1}, (double[4]){0}, (double[4]){0}};
+    struct md_problem problem = {&m.arm, &m.curve, .pace = 1};
+    struct md_profile grid = {3, (double[]){0, 0.25, 0.75, 1}, (double[4]){0}, (double[4]){0},
+                              NULL};
     struct md_plane plane;
     struct md_lattice lattice = {&plane, 1, allocate(100, sizeof(double))};
     struct md_q_values q;
@@ -118,7 +119,7 @@ SCENARIO(values_follow_the_sarsa_update)
 
 SCENARIO(a_table_that_bars_every_way_is_forgotten)
 {
-    struct motion m;
+    struct motion m = {0};
     seed_random(3);
     struct md_problem problem = random_problem(&m, false);
     double spacing[101] = {0};

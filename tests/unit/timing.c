@@ -14,8 +14,8 @@ static bool plan_under(struct motion *m, struct md_ceiling ceiling, double pace,
 {
     path.joint_count = m->arm.joint_count;
     return md_fit(&path, &m->arm, &arena, &m->curve, &error) &&
-           md_plan(&(struct md_problem){&m->arm, &m->curve, ceiling, pace, NULL}, &arena, &m->plan,
-                   &error);
+           md_plan(&(struct md_problem){&m->arm, &m->curve, ceiling, .pace = pace}, &arena,
+                   &m->plan, &error);
 }
 
 static bool plan(struct motion *m, enum md_fit fit, size_t count, const double *waypoints)
@@ -138,17 +138,17 @@ SCENARIO(verification_sees_an_overshoot_between_nodes)
     /* q = 3 s^2 - 2 s^3 is steepest in the middle, where this grid has no node. */
     struct motion m = {.arm = bare_arm(1, 1.45, 1e3)};
     assert_ok(plan(&m, MD_FIT_SPLINE, 4, (double[]){0, 7.0 / 27, 20.0 / 27, 1}));
-    struct md_problem problem = {&m.arm, &m.curve, {0}, 1, NULL};
+    struct md_problem problem = {&m.arm, &m.curve, .pace = 1};
     struct md_profile coarse = {3, (double[]){0, 1.0 / 3, 2.0 / 3, 1}, (double[]){0, 1, 1, 0},
-                                (double[4]){0}};
-    struct md_peak peaks[MD_LIMIT_KINDS];
+                                (double[4]){0}, NULL};
     double shares[3];
-    check(!md_verify(&problem, &coarse, peaks, shares));
-    assert_near(peaks[MD_VELOCITY].share, 1.5 / 1.45, 1e-9);
+    struct md_usage usage = {.shares = shares};
+    check(!md_verify(&problem, &coarse, &usage));
+    assert_near(usage.peaks[MD_VELOCITY].share, 1.5 / 1.45, 1e-9);
     check(shares[0] < 1 && shares[1] > 1 && shares[2] < 1);
     coarse.x[1] = NAN;
     m.arm.joints[0].velocity = 100;
-    check(!md_verify(&problem, &coarse, peaks, shares));
+    check(!md_verify(&problem, &coarse, &usage));
 }
 
 SCENARIO(random_paths_hold_every_limit_at_every_instant)

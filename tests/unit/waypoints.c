@@ -12,16 +12,7 @@ static struct md_path polyline(size_t joints, size_t count, const double *waypoi
 
 static bool plan(struct motion *m, const struct md_path *path)
 {
-    const struct md_arm arm = m->arm;
-    return md_plan_waypoints(&arm, path, 1, &arena, &m->curve, &m->plan, &error);
-}
-
-static struct md_sample sample_at(const struct motion *m, double time)
-{
-    struct md_sample sample;
-    md_sample_at(&(struct md_sampler){.curve = &m->curve, .profile = &m->plan.profile}, time,
-                 &sample);
-    return sample;
+    return plan_motion(m, *path);
 }
 
 static double time_of(const struct motion *m, size_t waypoint)
@@ -231,6 +222,72 @@ static struct md_path random_path(struct md_arm *arm)
     return path;
 }
 
+static void limit_tool(struct motion *m, size_t waypoints)
+{
+    struct md_zone *zones = allocate(2, sizeof *zones);
+    struct md_tool_limits *tool = &m->demands.tool;
+    *tool = (struct md_tool_limits){
+        .link = (size_t)(m->arm.tool - m->arm.links), .zone_count = below(3), .zones = zones};
+    for (int k = 0; k < 3; k++) {
+        tool->point[k] = uniform(-0.2, 0.2);
+        tool->limits[k] = below(2) ? pow(10, uniform(-1, 0.3)) * (1 + 2 * k) : 0;
+    }
+    for (size_t i = 0; i < 2; i++) {
+        size_t from = below(waypoints - 1);
+        zones[i] =
+            (struct md_zone){from, from + 1 + below(waypoints - 1 - from), uniform(0.02, 0.5)};
+    }
+}
+
+/* Asks for any velocity, and then for one in the range that the refusal gives. */
+static void move_end(struct motion *m, const struct md_path *path, int which)
+{
+    double *velocity = allocate(m->arm.joint_count, sizeof *velocity), length = 0;
+    for (size_t j = 0; j < m->arm.joint_count; j++)
+        velocity[j] = uniform(10, 20);
+    m->demands.velocity[which] = velocity;
+    assert_fails(plan(m, path), MD_IMPOSSIBLE,
+                 which == MD_START ? "start_velocity" : "end_velocity");
+    char *at = strstr(error.detail, "give from ");
+    double share = at ? strtod(at + strlen("give from "), NULL) : 0;
+    share = below(2) ? 1 : uniform(fmax(share, 0.01), 1);
+    at = at ? strchr(at, '[') : NULL;
+    for (size_t j = 0; at && j < m->arm.joint_count; j++)
+        length = hypot(length, velocity[j] = share * strtod(at + 1, &at));
+    m->demands.velocity[which] = length > 1e-9 ? velocity : NULL;
+    assert_ok(plan(m, path));
+    struct md_sample end = sample_at(m, which * duration(m));
+    for (size_t j = 0; length > 1e-9 && j < m->arm.joint_count; j++)
+        assert_near(end.velocity[j], velocity[j], 1.5e-3 * length);
+}
+
+static void check_further_limits(struct motion *m, const struct md_path *path)
+{
+    double per_acceleration = below(2) ? pow(10, uniform(0, 3)) : 0;
+    for (size_t j = 0; j < m->arm.joint_count; j++)
+        m->arm.joints[j].jerk = per_acceleration * uniform(5, 20);
+    if (below(2))
+        randomise_directions(&m->arm);
+    if (m->arm.body_count && below(3))
+        limit_tool(m, path->waypoint_count);
+    assert_ok(plan(m, path));
+    for (int which = MD_START; which <= MD_END; which++)
+        if (below(4) == 0)
+            move_end(m, path, which);
+    if (below(3) == 0) {
+        double asked = m->demands.duration = duration(m) * uniform(1, 3);
+        error.status = MD_OK;
+        if (plan(m, path))
+            assert_near(duration(m), asked, 1e-9 * asked);
+        else /* an arm that moves may have no room to slow down */
+            check(md_has_moving_end(&m->demands) && strstr(error.detail, "the most possible is"));
+        m->demands.duration = 0;
+        assert_ok(error.status == MD_OK || plan(m, path));
+    }
+    assert_limits_hold(m, 2000);
+    assert_follows(m, path);
+}
+
 static void check_random_path(uint64_t seed)
 {
     seed_random(seed);
@@ -247,6 +304,8 @@ static void check_random_path(uint64_t seed)
         ((double *)path.waypoints)[i] *= 1 + uniform(-4e-16, 4e-16);
     if (seed % 8 < 2)
         assert_ok(plan(&m, &path)); /* rounding does not change the verdict */
+    if (seed % 3 == 0)
+        check_further_limits(&m, &path);
 }
 
 /* MOTIOND_TEST_SEEDS=FIRST-LAST runs others. */
