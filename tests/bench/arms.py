@@ -10,8 +10,9 @@ from functools import partial
 from statistics import median
 from typing import Any, Callable
 
-from harness import MOTIOND, SCRATCH, URDF, Daemon, Ratio, encode, library, peer, report, run, save
+from harness import MOTIOND, SCRATCH, URDF, Daemon, encode, library, peer, run, save
 from motiond_client import Client
+from table import Ratio, report
 
 Waypoints = list[list[float]]
 

@@ -6,18 +6,22 @@ import sys
 import time
 
 import arms
+import delays
+import files
 import fleets
 import training
-from harness import Daemon, Failed, heading, peer
+from harness import Daemon, Failed, peer
 from motiond_client import Refused
+from table import heading
 
 PARTS = {
     "planning": [arms.usual_plans, arms.other_plans, arms.concurrent_plans],
     "sampling": [arms.sampling],
     "feedback": [arms.feedback],
     "decisions": [fleets.decisions],
-    "delays": [fleets.delays],
+    "delays": [delays.delays],
     "training": [training.training],
+    "files": [files.maps, files.policies],
     "growth": [arms.longer_paths, arms.more_plans, fleets.larger_floors],
 }
 

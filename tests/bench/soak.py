@@ -8,8 +8,9 @@ import time
 from statistics import mean
 
 import arms
-from fleets import start_robots, waits_of
-from harness import Daemon, seconds
+from delays import start_robots, waits_of
+from harness import Daemon
+from table import seconds
 
 ROBOTS, MOST_MEGABYTES, DATABASE_MIB = 500, 150, 256
 

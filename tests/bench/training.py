@@ -6,7 +6,8 @@ import random
 import time
 from pathlib import Path
 
-from harness import MOTIOND, Daemon, Ratio, library, peer, report, run, save
+from harness import MOTIOND, Daemon, library, peer, run, save
+from table import Ratio, report
 
 
 def training() -> None:
