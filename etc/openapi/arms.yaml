@@ -133,6 +133,9 @@ arms:
       PerJoint:
         description: One number for all joints, or one for each
         oneOf: [*number, *numbers]
+      Limit:
+        description: One number for all joints; or for each a number, or a lower and an upper limit
+        oneOf: [*number, {type: array, items: {oneOf: [*number, &pair {<<: *numbers, minItems: 2, maxItems: 2}]}}]
       Limits:
         anyOf:
           - type: object
@@ -141,9 +144,10 @@ arms:
                 type: array
                 description: For each joint, its lower and upper bound
                 items: {type: [array, 'null'], items: *number, minItems: 2, maxItems: 2}
-              velocity: &perJoint {$ref: '#/components/schemas/PerJoint'}
-              acceleration: *perJoint
-              torque: *perJoint
+              velocity: &jointLimit {$ref: '#/components/schemas/Limit'}
+              acceleration: *jointLimit
+              torque: *jointLimit
+              jerk: *jointLimit
               torque_curve:
                 type: array
                 description: For each joint, pairs of a speed and the greatest torque there
@@ -187,7 +191,7 @@ arms:
             default: learn
             description: The model is a guess until feedback confirms it; is trusted; or sets no torque limits
           limits: {$ref: '#/components/schemas/Limits'}
-          friction: {type: object, properties: {viscous: *perJoint, coulomb: *perJoint}}
+          friction: {type: object, properties: {viscous: &perJoint {$ref: '#/components/schemas/PerJoint'}, coulomb: *perJoint}}
           rotor_inertia: *perJoint
           gravity: {<<: *vector, default: [0, 0, -9.81]}
           payload: {$ref: '#/components/schemas/Payload'}

@@ -6,7 +6,7 @@ plans:
         tags: [plans]
         operationId: listPlans
         summary: List the plans, each at its newest revision
-        parameters: *paged
+        parameters: [*after, *limit, {name: order, in: query, schema: {enum: [id, newest], default: id}}]
         responses:
           '200':
             description: A page of them
@@ -22,6 +22,7 @@ plans:
                         type: object
                         required: [id, revision, duration]
                         properties:
+                          serial: {type: integer, description: What `order=newest` goes by}
                           id: *text
                           revision: *whole
                           arm: *name
@@ -83,6 +84,19 @@ plans:
         operationId: deletePlan
         summary: Delete a plan, with its Q-table and what was ruled out
         responses: *deleted
+    /v1/plans/{id}/explanation:
+      parameters: [*byPlan]
+      get:
+        <<: *plannerOrReader
+        tags: [plans]
+        operationId: explainPlan
+        summary: Which limit of which joint binds where
+        parameters: [*revision]
+        responses:
+          '200':
+            description: Why it takes that long
+            content: {application/json: {schema: {$ref: '#/components/schemas/Explanation'}}}
+          default: *problem
     /v1/plans/{id}/feedback:
       parameters: [*byPlan]
       get:
@@ -171,6 +185,24 @@ plans:
               - $ref: '#/components/schemas/Path'
               - {type: object, required: [points], description: 'A ROS JointTrajectory, whose joints are matched by name'}
               - {type: string, description: 'The text of a CSV file, or of a JointTrajectory'}
+          max_velocity_scaling_factor: &share {type: number, exclusiveMinimum: 0, maximum: 1}
+          max_acceleration_scaling_factor: *share
+          start_velocity: &endVelocity {<<: *numbers, description: It must lie along the path. By default the arm rests.}
+          end_velocity: *endVelocity
+          duration: {type: number, description: By default the least}
+          tool_limits:
+            type: object
+            properties:
+              link: {type: string, description: By default the tool}
+              point: *vector
+              speed: *number
+              angular_speed: *number
+              acceleration: *number
+              zones:
+                type: array
+                maxItems: 64
+                description: Further limits on speed, from one waypoint to a later one
+                items: {type: object, required: [from, to, speed], properties: {from: *whole, to: *whole, speed: *number}}
           solver: *solver
           sarsa:
             type: object
@@ -220,7 +252,14 @@ plans:
           peak:
             type: object
             description: The greatest share of each limit
-            properties: {velocity: *number, acceleration: *number, torque: *number}
+            properties:
+              velocity: *number
+              acceleration: *number
+              torque: *number
+              jerk: *number
+              tool_speed: *number
+              tool_angular_speed: *number
+              tool_acceleration: *number
           waypoint_times: *numbers
           period: *number
           trajectory:
@@ -239,6 +278,39 @@ plans:
         examples:
           - {id: 9f2c41d07be35a68, revision: 1, duration: 1.2653, solver: reach, planning_seconds: 0.0003,
              probe: false, peak: {velocity: 1, acceleration: 0.999}, waypoint_times: [0, 1.2653], period: 0.001}
+      Explanation:
+        type: object
+        required: [id, revision, duration, totals, stretches, phase_plane]
+        properties:
+          id: *text
+          revision: *whole
+          duration: *number
+          slowed_by: {enum: [probe, duration], description: Why no limit is reached}
+          totals:
+            type: array
+            description: For each cause, longest first
+            items:
+              type: object
+              properties:
+                <<: &binding
+                  limit:
+                    enum: [velocity, acceleration, torque, jerk, tool_speed, tool_angular_speed, tool_acceleration,
+                           ruled_out]
+                  joint: *text
+                  peak: {type: number, description: The greatest share of that limit}
+                seconds: *number
+                share_of_duration: *number
+          stretches:
+            type: array
+            description: The same causes, in order
+            items: {type: object, properties: {<<: *binding, time: *pair, s: *pair}}
+          phase_plane:
+            type: object
+            properties:
+              s: *numbers
+              speed: {<<: *numbers, description: ds/dt}
+              limit_curve: {<<: *numbers, description: The speed above which a limit other than jerk must break}
+              ruled_out: {type: array, items: {type: object, properties: {s: *pair, above: *pair}}}
       JointTrajectory:
         type: object
         description: ROS 2's trajectory_msgs/JointTrajectory

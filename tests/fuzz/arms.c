@@ -79,6 +79,7 @@ static void try_motion(const struct cell *cell, struct input *input)
     if (profile_unpack(cell, &input->arena, &profile, &input->error)) {
         INSIST_WITHIN(cell, profile.s, profile.stages + 1);
         INSIST_WITHIN(cell, profile.x, profile.stages + 1);
+        INSIST_WITHIN(cell, profile.push, profile.push ? profile.stages + 1 : 0);
         md_profile_time_at(&profile, 0.5);
     }
     if (ceiling_unpack(cell, &ceiling, &input->error))
