@@ -1,9 +1,10 @@
 /* The options become members of the API's own documents, so both are read by the same code. */
 #include "commands/plan.h"
 
-#include "commands/options.h"
+#include "commands/documents.h"
 #include "doc/plan_answer.h"
 #include "doc/q_table.h"
+#include "plot/plan.h"
 #include "util/log.h"
 #include "json/yaml.h"
 
@@ -30,7 +31,8 @@ const char plan_usage[] =
     "  --torque          add the predicted torques\n"
     "  --tool            add the tool's position\n"
     "  --pulses N,...    add encoder counts, at N per radian or metre: one, or one per joint\n"
-    "  --output FILE     where to write (default: standard output)\n";
+    "  --output FILE     where to write (default: standard output)\n"
+    "  --svg FILE        plot what binds, the phase plane, and each joint against its limits\n";
 
 enum {
     ARM,
@@ -42,6 +44,7 @@ enum {
     FIT,
     Q_TABLE,
     OUTPUT,
+    SVG,
     SOLVER,
     PERIOD,
     FORMAT,
@@ -52,8 +55,8 @@ enum {
 };
 
 static const char *const option_names[OPTION_COUNT + 1] = {
-    "arm=",    "dynamics=", "joints=", "limits=", "path=",  "tolerance=", "fit=",   "q-table=",
-    "output=", "solver=",   "period=", "format=", "torque", "tool",       "pulses="};
+    "arm=",    "dynamics=", "joints=", "limits=", "path=",   "tolerance=", "fit=", "q-table=",
+    "output=", "svg=",      "solver=", "period=", "format=", "torque",     "tool", "pulses="};
 
 struct command {
     const char *options[OPTION_COUNT], *request_file;
@@ -182,6 +185,18 @@ static bool learn(struct command *c, const struct plan_request *request, struct 
     return written;
 }
 
+static bool plot(struct command *c, const struct plan_answer *answer)
+{
+    struct plan_story story = {.answer = *answer};
+    struct figure figure = {.width = FILE_WIDTH};
+    struct buffer out = {0};
+    if (!plan_story_explain(&story, &c->arena, &c->error))
+        return false;
+    plot_plan(&figure, &story);
+    figure_finish(&figure, "The plan against its limits", &out);
+    return document_write(c->options[SVG], &out, &c->error);
+}
+
 static bool plan(struct command *c)
 {
     struct arm_doc arm_doc, *arm = c->arm.value ? &arm_doc : NULL;
@@ -203,6 +218,10 @@ static bool plan(struct command *c)
         return false;
     if (answer.pace < 1)
         log_line("%s", plan_answer_note(&answer));
+    if (c->options[SVG] && !plot(c, &answer))
+        return false;
+    if (c->options[SVG] && strcmp(c->options[SVG], "-") == 0 && !c->options[OUTPUT])
+        return true; /* the plot has had standard output */
     struct buffer out = {0};
     bool written = plan_answer_write(&out, &answer, &request.output, &c->error);
     if (request.output.format == FORMAT_JSON || request.output.format == FORMAT_ROS2)

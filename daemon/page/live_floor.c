@@ -10,6 +10,7 @@ struct snapshot {
     struct floor_request request;
     struct scene scene;
     struct floor_robot *robots;
+    struct polyline *routes;
     struct md_vec2 *corners; /* the next that is free */
     size_t corners_each;
 
@@ -40,7 +41,8 @@ static void copy_robot(void *object, void *context)
     struct snapshot *snapshot = context;
     const struct md_motion *motion = &robot->mind.measured;
     const struct md_decision *decision = &robot->decision;
-    struct floor_robot *copy = &snapshot->robots[snapshot->scene.robot_count++];
+    size_t index = snapshot->scene.robot_count++;
+    struct floor_robot *copy = &snapshot->robots[index];
     *copy = (struct floor_robot){
         md_arena_text(snapshot->arena, robot->name),
         motion->position,
@@ -53,7 +55,7 @@ static void copy_robot(void *object, void *context)
         .has_sighting = decision->progress == MD_BLOCKED,
         .sighting = decision->blocker.position};
     if (robot->run && !robot->run->route.arrived)
-        copy->route =
+        snapshot->routes[index] =
             copy_route(snapshot, robot, copy->chosen ? MOST_CORNERS : snapshot->corners_each);
     snapshot->failed = snapshot->failed || !copy->name;
 }
@@ -79,11 +81,12 @@ struct next page_live_floor(struct call *call)
     snapshot->corners = md_arena_take(
         &call->arena, (count * snapshot->corners_each + MOST_CORNERS) * sizeof *snapshot->corners);
     snapshot->scene.robots = snapshot->robots = MD_NEW(&call->arena, struct floor_robot, count);
+    snapshot->scene.routes_ahead = snapshot->routes = MD_NEW(&call->arena, struct polyline, count);
     snapshot->scene.radius = snapshot->fleet->setup.rules.radius;
     snapshot->arena = &call->arena;
     snapshot->chosen = call_parameter(call, "robot");
     snapshot->now = clock_seconds(CLOCK_MONOTONIC);
-    snapshot->failed = !snapshot->corners || !snapshot->robots;
+    snapshot->failed = !snapshot->corners || !snapshot->robots || !snapshot->routes;
     if (!snapshot->failed)
         table_each(&snapshot->fleet->robots, copy_robot, snapshot);
     if (snapshot->failed) {

@@ -31,5 +31,11 @@ const struct route page_routes[] = {
      {ON_WORKER, page_learning_curve},
      NO_BODY,
      {"width"}},
+    {"GET",
+     "/v1/plans/{text}/plot.svg",
+     FOR_PLANNER_OR_READER,
+     {ON_PLANNER, page_plan_plot},
+     NO_BODY,
+     {"width", "revision", "part"}},
     {0},
 };

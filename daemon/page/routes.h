@@ -8,4 +8,4 @@ extern const struct route page_routes[];
 step_function page_index, page_file;
 step_function page_live_floor;
 step_function page_replay, page_replay_timeline, page_replay_floor;
-step_function page_learning_curve;
+step_function page_plan_plot, page_learning_curve;

@@ -37,7 +37,7 @@ struct ticks {
 
 static struct ticks choose_ticks(struct range range, double most)
 {
-    double least = (range.high - range.low) / md_max(most, 2.5);
+    double least = (range.high - range.low) / most;
     double decade = pow(10, floor(log10(least)));
     double step = decade * (least <= decade       ? 1
                             : least <= 2 * decade ? 2
@@ -66,8 +66,9 @@ static void label_tick(struct figure *figure, struct md_vec2 place, unsigned let
 static void draw_axes(const struct chart *chart)
 {
     struct figure *figure = chart->figure;
-    struct ticks x = choose_ticks(chart->x, chart->width / 64);
-    struct ticks y = chart->bare_y ? (struct ticks){0} : choose_ticks(chart->y, chart->height / 28);
+    struct ticks x = choose_ticks(chart->x, md_max(chart->width / 64, 3.5));
+    struct ticks y =
+        chart->bare_y ? (struct ticks){0} : choose_ticks(chart->y, md_max(chart->height / 36, 5));
     buffer_printf(&figure->body, "<g transform=\"translate(%.1f %.1f)\" font-size=\"11\">\n",
                   chart->left, chart->top);
     for (int i = 0; i < x.count + y.count; i++) {
@@ -125,61 +126,30 @@ void chart_end(struct chart *chart)
             chart->top + chart->height + NUMBERS_HEIGHT + (chart->x_label ? LABEL_HEIGHT : 0);
 }
 
-/* Of the points from `*next` on that share half a px, the first, the extremes and the last. */
-static size_t take_column(const struct chart *chart, struct series series, size_t *next,
-                          struct md_vec2 points[4])
-{
-    size_t first = *next, last = first, lowest = first, highest = first;
-    struct md_vec2 start = series_at(series, first);
-    double end = start.x + 0.5 * (chart->x.high - chart->x.low) / chart->width;
-    for (; last + 1 < series.count; last++) {
-        struct md_vec2 point = series_at(series, last + 1);
-        if (point.x > end || !isnan(point.y) != !isnan(start.y))
-            break;
-        lowest = point.y < series_at(series, lowest).y ? last + 1 : lowest;
-        highest = point.y > series_at(series, highest).y ? last + 1 : highest;
-    }
-    *next = last + 1;
-    size_t order[] = {first, lowest < highest ? lowest : highest,
-                      lowest < highest ? highest : lowest, last};
-    size_t count = 0;
-    double span = chart->y.high - chart->y.low;
-    for (size_t i = 0; i < MD_COUNT(order); i++) {
-        if (i && order[i] == order[i - 1])
-            continue;
-        points[count] = series_at(series, order[i]);
-        if (isinf(points[count].y))
-            points[count].y =
-                points[count].y > 0 ? chart->y.high + 9 * span : chart->y.low - 9 * span;
-        count++;
-    }
-    return count;
-}
-
 void chart_line(const struct chart *chart, struct series series, struct stroke stroke)
 {
-    struct pen pen = pen_begin(chart, stroke);
-    for (size_t next = 0; next < series.count;) {
-        struct md_vec2 points[4];
-        for (size_t i = 0, count = take_column(chart, series, &next, points); i < count; i++)
-            pen_line(&pen, points[i]);
-    }
-    pen_end(&pen);
+    struct graph graph = graph_begin(chart, stroke);
+    for (size_t i = 0; i < series.count; i++)
+        graph_add(&graph, series_at(series, i));
+    graph_end(&graph);
 }
 
+/* In each px it reaches down to the lowest point. */
 void chart_tint_above(const struct chart *chart, struct series series, const char *color)
 {
     struct buffer *out = &chart->figure->body;
-    struct md_vec2 place = {0};
+    double lowest = 0, next = 0;
     buffer_printf(out, "<path fill=\"%s\" fill-opacity=\".16\" d=\"M0 0", color);
-    for (size_t next = 0; next < series.count;) {
-        struct md_vec2 points[4];
-        for (size_t i = 0, count = take_column(chart, series, &next, points); i < count; i++) {
-            place = chart_place(chart, points[i]);
-            path_put(out, 'L', (struct md_vec2){place.x, md_clamp(place.y, 0, chart->height)});
-        }
+    for (size_t i = 0; i < series.count; i++) {
+        struct md_vec2 place = chart_place(chart, series_at(series, i));
+        lowest = md_max(place.y, lowest);
+        if (place.x < next && i + 1 < series.count)
+            continue;
+        path_put(out, 'L', (struct md_vec2){place.x, md_min(lowest, chart->height)});
+        next = place.x + 1;
+        lowest = 0;
     }
-    buffer_printf(out, "L%.1f 0z\"/>\n", place.x);
+    buffer_printf(out, "V0z\"/>\n");
 }
 
 void chart_level(const struct chart *chart, double y, struct stroke stroke)

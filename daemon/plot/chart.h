@@ -66,7 +66,7 @@ static inline struct md_vec2 series_at(struct series series, size_t index)
 
 struct range range_with_series(struct range range, struct series series);
 
-/* However long the series, these two write a few points for each px, and keep every extreme. */
+/* However long the series, this writes a few points for each px, and keeps every extreme. */
 void chart_line(const struct chart *chart, struct series series, struct stroke stroke);
 
 /* Tints from the series up to the top of the chart. */

@@ -36,12 +36,15 @@ void figure_text(struct figure *figure, double x, double y, unsigned lettering, 
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    buffer_printf(&figure->body, "<text x=\"%.1f\" y=\"%.1f\"%s%s%s>", x, y,
-                  lettering & CENTRED       ? " text-anchor=\"middle\""
-                  : lettering & FLUSH_RIGHT ? " text-anchor=\"end\""
-                                            : "",
-                  lettering & BOLD ? " font-weight=\"600\"" : "",
-                  lettering & MUTED ? " opacity=\".7\"" : "");
+    buffer_printf(
+        &figure->body, "<text x=\"%.1f\" y=\"%.1f\"%s%s%s%s>", x, y,
+        lettering & CENTRED       ? " text-anchor=\"middle\""
+        : lettering & FLUSH_RIGHT ? " text-anchor=\"end\""
+                                  : "",
+        lettering & BOLD ? " font-weight=\"600\"" : "", lettering & MUTED ? " opacity=\".7\"" : "",
+        lettering & HALOED
+            ? " class=\"haloed\" stroke=\"#fff\" stroke-width=\"4\" paint-order=\"stroke\""
+            : "");
     escape(&figure->body, text);
     buffer_printf(&figure->body, "</text>\n");
 }
@@ -60,9 +63,9 @@ void figure_heading(struct figure *figure, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
-    figure->height += 38;
-    buffer_printf(&figure->body, "<g font-size=\"16\">");
-    figure_text(figure, MARGIN, figure->height - 10, BOLD, "%s", text);
+    figure->height += 32;
+    buffer_printf(&figure->body, "<g font-size=\"14\">");
+    figure_text(figure, MARGIN, figure->height - 4, BOLD, "%s", text);
     buffer_printf(&figure->body, "</g>\n");
 }
 

@@ -31,7 +31,7 @@ struct stroke {
     bool dashed, faint;
 };
 
-enum lettering { PLAIN = 0, CENTRED = 1, FLUSH_RIGHT = 2, BOLD = 4, MUTED = 8 };
+enum lettering { PLAIN = 0, CENTRED = 1, FLUSH_RIGHT = 2, BOLD = 4, MUTED = 8, HALOED = 16 };
 
 /* Any bytes, as character data or within an attribute's double quotes. */
 void figure_escape(struct figure *figure, const char *text);

@@ -2,10 +2,10 @@
 
 #include "plot/pen.h"
 
-enum { MOST_LABELS = 48 };
+enum { MOST_LABELS = 48, MOST_DRAWN_SINGLY = 1000 /* robots in view */ };
 
 static const double least_robot = 3.5; /* px of radius */
-static const struct stroke route_stroke = {GREY, 1.2, .dashed = true},
+static const struct stroke route_stroke = {GREY, 1, .dashed = true},
                            blocked_ring = {RED, .width = 2.5}, shield_ring = {INK, .width = 1.2},
                            silent_ring = {GREY, 1.5, .dashed = true};
 
@@ -43,7 +43,8 @@ static void fit(struct view *view, const struct scene *scene)
     include_objects(view, scene->obstacles);
     for (size_t i = 0; i < scene->robot_count; i++) {
         include(view, scene->robots[i].position, room);
-        include_line(view, scene->robots[i].route, room);
+        if (scene->routes_ahead)
+            include_line(view, scene->routes_ahead[i], room);
     }
     if (view->x.low > view->x.high)
         include(view, (struct md_vec2){0}, 5);
@@ -98,16 +99,27 @@ static void draw_segments(const struct chart *chart, struct md_objects objects,
     pen_end(&pen);
 }
 
-static void draw_route(const struct chart *chart, struct polyline route, bool bold)
+/* With a round pen, a line of no length is a dot. */
+static void put_dot(struct pen *pen, struct md_vec2 point)
 {
-    if (!route.count)
-        return;
-    struct pen pen = pen_begin(chart, (struct stroke){bold ? INK : GREY, 1.2, true, !bold});
-    for (size_t i = 0; i < route.count; i++)
-        pen_line(&pen, route.points[i]);
+    pen_move(pen, point);
+    pen_line(pen, point);
+}
+
+/* Each ends in a dot. */
+static void draw_routes(const struct chart *chart, const struct polyline *routes, size_t count,
+                        struct stroke stroke)
+{
+    struct pen pen = pen_begin(chart, stroke);
+    for (size_t i = 0; i < count; i++)
+        for (size_t k = 0; k < routes[i].count; k++)
+            (k ? pen_line : pen_move)(&pen, routes[i].points[k]);
     pen_end(&pen);
-    if (is_in_view(chart, route.points[route.count - 1], 0))
-        chart_dot(chart, route.points[route.count - 1], 2.5, bold ? INK : GREY);
+    pen = pen_begin(chart, (struct stroke){stroke.color, .width = 5});
+    for (size_t i = 0; i < count; i++)
+        if (routes[i].count)
+            put_dot(&pen, routes[i].points[routes[i].count - 1]);
+    pen_end(&pen);
 }
 
 static void draw_trails(const struct chart *chart, const struct scene *scene,
@@ -151,8 +163,7 @@ static void draw_sighting(const struct chart *chart, const struct floor_robot *r
         chart_dot(chart, robot->sighting, 3, color);
 }
 
-static void draw_robot(const struct chart *chart, const struct floor_robot *robot, double radius,
-                       bool labelled)
+static void draw_robot(const struct chart *chart, const struct floor_robot *robot, double radius)
 {
     struct figure *figure = chart->figure;
     struct md_vec2 place = chart_place(chart, robot->position);
@@ -175,40 +186,89 @@ static void draw_robot(const struct chart *chart, const struct floor_robot *robo
                       "<path stroke=\"#fff\" stroke-width=\"2\" stroke-linecap=\"round\" "
                       "d=\"M0 0L%.1f %.1f\"/>",
                       nose.x, -nose.y);
-    if (labelled || robot->chosen)
-        figure_text(figure, 0, -radius - 6, CENTRED | (robot->chosen ? BOLD : PLAIN), "%s",
-                    robot->name);
     buffer_printf(&figure->body, "</g>\n");
 }
 
-static void draw_robots(const struct chart *chart, const struct scene *scene)
+/* A browser is slow with many elements, so the robots of each colour are one path of dots. */
+static void draw_crowd(const struct chart *chart, const struct scene *scene,
+                       struct behavior_set used)
 {
-    size_t shown = 0;
-    for (size_t i = 0; i < scene->robot_count; i++) {
-        const struct floor_robot *robot = &scene->robots[i];
-        shown += is_in_view(chart, robot->position, scene->radius);
-        draw_route(chart, robot->route, robot->chosen);
-        if (robot->has_sighting)
-            draw_sighting(chart, robot);
+    for (size_t b = 0; b <= used.count; b++) {
+        bool blocked = b == used.count;
+        struct pen pen =
+            pen_begin(chart, (struct stroke){blocked ? RED : behavior_color(used.members[b]),
+                                             .width = least_robot});
+        for (size_t i = 0; i < scene->robot_count; i++) {
+            const struct floor_robot *robot = &scene->robots[i];
+            md_behavior behavior = robot->silent ? MD_STOP : robot->behavior;
+            if (blocked ? robot->blocked && !robot->silent : behavior == used.members[b])
+                put_dot(&pen, robot->position);
+        }
+        pen_end(&pen);
     }
+}
+
+/* Above a robot, unless another or the chart's edge is there. */
+static void draw_name(const struct chart *chart, const struct scene *scene, size_t index,
+                      double radius)
+{
+    const struct floor_robot *robot = &scene->robots[index];
+    struct md_vec2 place = chart_place(chart, robot->position);
+    bool below = place.y < radius + 20;
+    for (size_t i = 0; i < scene->robot_count; i++) {
+        struct md_vec2 apart = md_sub2(place, chart_place(chart, scene->robots[i].position));
+        below = below || (fabs(apart.x) < 50 && apart.y < radius + 24 &&
+                          (apart.y > 0 || (apart.y == 0 && i < index)));
+    }
+    figure_text(chart->figure, place.x, below ? place.y + radius + 16 : place.y - radius - 7,
+                CENTRED | HALOED | (robot->chosen ? BOLD : PLAIN), "%s", robot->name);
+}
+
+static void draw_robots(const struct chart *chart, const struct scene *scene,
+                        struct behavior_set used)
+{
+    double radius = md_max(px_of(chart, scene->radius), least_robot);
+    size_t shown = 0;
+    for (size_t i = 0; i < scene->robot_count; i++)
+        shown += is_in_view(chart, scene->robots[i].position, scene->radius);
     buffer_printf(&chart->figure->body, "<g class=\"robots\" data-unseen=\"%zu\">\n",
                   scene->robot_count - shown);
+    if (shown > MOST_DRAWN_SINGLY)
+        draw_crowd(chart, scene, used);
+    else if (scene->routes_ahead)
+        draw_routes(chart, scene->routes_ahead, scene->robot_count, route_stroke);
+    for (size_t i = 0; i < scene->robot_count; i++) {
+        const struct floor_robot *robot = &scene->robots[i];
+        if (robot->chosen && scene->routes_ahead)
+            draw_routes(chart, &scene->routes_ahead[i], 1,
+                        (struct stroke){INK, 1.2, .dashed = true});
+        if (!is_in_view(chart, robot->position, scene->radius) ||
+            (shown > MOST_DRAWN_SINGLY && !robot->chosen))
+            continue;
+        if (robot->has_sighting)
+            draw_sighting(chart, robot);
+        draw_robot(chart, robot, radius);
+    }
     for (size_t i = 0; i < scene->robot_count; i++)
-        if (is_in_view(chart, scene->robots[i].position, scene->radius))
-            draw_robot(chart, &scene->robots[i], md_max(px_of(chart, scene->radius), least_robot),
-                       shown <= MOST_LABELS);
+        if ((shown <= MOST_LABELS || scene->robots[i].chosen) &&
+            is_in_view(chart, scene->robots[i].position, 0))
+            draw_name(chart, scene, i, radius);
     buffer_printf(&chart->figure->body, "</g>\n");
+}
+
+static void add_behaviors(struct behavior_set *used, const struct scene *scene)
+{
+    for (size_t i = 0; i < scene->robot_count; i++)
+        behavior_set_add(used, scene->robots[i].silent ? MD_STOP : scene->robots[i].behavior);
+    /* All of the warehouse's or none, so that a live legend holds still. */
+    if (used->count && used->members[used->count - 1] < MD_WAREHOUSE_BEHAVIORS)
+        for (md_behavior behavior = 0; behavior < MD_WAREHOUSE_BEHAVIORS; behavior++)
+            behavior_set_add(used, behavior);
 }
 
 static void draw_legend(struct figure *figure, const struct scene *scene, struct behavior_set used)
 {
     double x = 0;
-    for (size_t i = 0; i < scene->robot_count; i++)
-        behavior_set_add(&used, scene->robots[i].behavior);
-    /* All of the warehouse's or none, so that a live legend holds still. */
-    if (used.count && used.members[0] < MD_WAREHOUSE_BEHAVIORS)
-        for (md_behavior behavior = 0; behavior < MD_WAREHOUSE_BEHAVIORS; behavior++)
-            behavior_set_add(&used, behavior);
     for (size_t i = 0; i < used.count; i++) {
         struct md_name name = md_behavior_name(used.members[i]);
         figure_key(figure, &x,
@@ -227,21 +287,24 @@ static void draw_legend(struct figure *figure, const struct scene *scene, struct
 void plot_floor(struct figure *figure, const struct scene *scene, struct view view)
 {
     struct behavior_set used = {0};
-    if (view.x.low > view.x.high)
+    if (view.x.low > view.x.high) {
         fit(&view, scene);
+        view.x = about(view.x, 1.04 * (view.x.high - view.x.low));
+        view.y = about(view.y, 1.04 * (view.y.high - view.y.low));
+    }
     struct chart chart = frame(figure, view);
     chart_begin(&chart);
     buffer_printf(&figure->body, "<g class=\"map\">\n");
     draw_discs(&chart, scene->obstacles, GREY);
     draw_segments(&chart, scene->walls,
                   (struct stroke){INK, .width = md_clamp(px_of(&chart, 0.08), 0.8, 2.5)});
-    for (size_t i = 0; i < scene->route_count; i++)
-        draw_route(&chart, scene->routes[i], false);
+    draw_routes(&chart, scene->routes, scene->route_count, route_stroke);
     draw_trails(&chart, scene, &used);
     buffer_printf(&figure->body, "</g>\n");
     draw_segments(&chart, scene->movers, (struct stroke){RED, 1.2, .faint = true});
     draw_discs(&chart, scene->movers, RED);
-    draw_robots(&chart, scene);
+    add_behaviors(&used, scene);
+    draw_robots(&chart, scene, used);
     chart_end(&chart);
     draw_legend(figure, scene, used);
 }

@@ -15,7 +15,6 @@ struct floor_robot {
     struct md_vec2 facing; /* its heading or its velocity, of any length; or zero */
     md_behavior behavior;
     bool blocked, shielded, silent, chosen;
-    struct polyline route;
     bool has_sighting;
     struct md_vec2 sighting; /* what blocks it, or is nearest */
 };
@@ -31,6 +30,7 @@ struct scene {
     double radius;            /* of a robot */
     size_t robot_count;
     const struct floor_robot *robots;
+    const struct polyline *routes_ahead; /* one for each; or NULL */
 };
 
 struct view {

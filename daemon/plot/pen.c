@@ -59,3 +59,46 @@ void pen_end(struct pen *pen)
 {
     buffer_printf(&pen->chart->figure->body, "\"/>\n");
 }
+
+struct graph graph_begin(const struct chart *chart, struct stroke stroke)
+{
+    const struct md_vec2 none = {NAN, NAN};
+    return (struct graph){pen_begin(chart, stroke), none, none, none, none, false};
+}
+
+static void draw_column(struct graph *graph)
+{
+    bool rises = graph->lowest.x < graph->highest.x;
+    const struct md_vec2 points[] = {graph->first, rises ? graph->lowest : graph->highest,
+                                     rises ? graph->highest : graph->lowest, graph->last};
+    for (size_t i = 0; i < MD_COUNT(points); i++)
+        if (!i || md_distance2(points[i], points[i - 1]) > 0)
+            pen_line(&graph->pen, points[i]);
+}
+
+void graph_add(struct graph *graph, struct md_vec2 value)
+{
+    const struct chart *chart = graph->pen.chart;
+    if (isnan(value.y)) {
+        graph->broken = true;
+        return;
+    }
+    if (isinf(value.y))
+        value.y = chart->y.low + copysign(1e3 * (chart->y.high - chart->y.low), value.y);
+    if (!(value.x - graph->first.x < 0.5 * (chart->x.high - chart->x.low) / chart->width)) {
+        draw_column(graph);
+        if (graph->broken)
+            pen_move(&graph->pen, (struct md_vec2){NAN, NAN});
+        graph->first = graph->lowest = graph->highest = value;
+    }
+    graph->lowest = value.y < graph->lowest.y ? value : graph->lowest;
+    graph->highest = value.y > graph->highest.y ? value : graph->highest;
+    graph->last = value;
+    graph->broken = false;
+}
+
+void graph_end(struct graph *graph)
+{
+    draw_column(graph);
+    pen_end(&graph->pen);
+}

@@ -101,7 +101,8 @@ static bool draw_floor(struct figure *figure, const struct film *film, const cha
                           {scenario->movers.count, movers},
                           scenario->rules.radius,
                           count,
-                          robots};
+                          robots,
+                          NULL};
     plot_floor(figure, &scene, (struct view){NO_RANGE, NO_RANGE, FLOOR_HEIGHT});
     return true;
 }

@@ -71,6 +71,18 @@ page:
         summary: A replay's behaviour, speed, clearance and tracking error
         parameters: [*width]
         responses: *plot
+    /v1/plans/{id}/plot.svg:
+      parameters: [*byPlan]
+      get:
+        <<: *plannerOrReader
+        tags: [page]
+        operationId: plotPlan
+        summary: What binds when, the phase plane, and each joint against its limits
+        parameters:
+          - *width
+          - *revision
+          - {name: part, in: query, schema: {enum: [all, bindings, phase_plane, joints], default: all}}
+        responses: *plot
     /v1/trainings/{id}/curve.svg:
       parameters: [*byNumber]
       get:

@@ -1,5 +1,6 @@
 /* The page's files, plots and replays, as any client gets them. tests/page has a browser's view. */
 #include "api/client.h"
+#include "plot/chart.h"
 
 #define LANE                                                                                       \
     "{'robot': {'radius': 0.3, 'max_speed': 1.5, 'max_accel': 1.5}, 'clock': 'shared', "           \
@@ -101,6 +102,71 @@ SCENARIO(a_training_has_a_learning_curve_and_jobs_list_newest_first)
     expect_refusal(404, "no training 3", send_text("GET", "/v1/trainings/3/curve.svg", NULL));
     assert_int_equal(number_at(GET("/v1/jobs?order=newest&limit=1"), "next"), 2);
     assert_int_equal(number_at(GET("/v1/jobs?order=newest&after=2"), "jobs.0.id"), 1);
+}
+
+/* The commands of the path of that colour, in the first chart of that class. */
+static const char *path_of(const char *plot, const char *chart, const char *color)
+{
+    const char *at = strstr(plot, text_of("<svg class=\"%s\"", chart));
+    at = at ? strstr(at, text_of("stroke=\"%s\"", color)) : NULL;
+    at = at ? strstr(at, " d=\"") : NULL;
+    check(at);
+    return at + strlen(" d=\"");
+}
+
+/* In px from the chart's top. */
+static struct range heights_of(const char *path)
+{
+    struct range heights = NO_RANGE;
+    for (char *end = (char *)path; *end != '"';) {
+        (void)strtod(end + 1, &end);
+        heights = range_with(heights, strtod(end, &end));
+    }
+    return heights;
+}
+
+SCENARIO(a_trapezoid_is_plotted_alike_by_the_daemon_and_the_command)
+{
+    const char *request = "{'joint_names': ['a'], 'limits': {'velocity': 1, 'acceleration': 2}, "
+                          "'path': {'waypoints': [[0], [2]]}, 'samples': false}";
+    const char *id = text_at(expect(201, send_text("POST", "/v1/plans", request)), "id");
+    const char *plot = get_plot(text_of("/v1/plans/%s/plot.svg", id));
+    double top = 100 * 0.06 / 1.12; /* of a chart from limit to limit, with its padding */
+    assert_near(heights_of(path_of(plot, "velocity", BLUE)).low, top, 0.4);
+    assert_near(heights_of(path_of(plot, "velocity", BLUE)).high, 50, 0.4);
+    assert_near(heights_of(path_of(plot, "velocity", RED)).low, top, 0.1);
+    assert_near(heights_of(path_of(plot, "acceleration", ORANGE)).high, 100 - top, 0.4);
+    assert_near(heights_of(path_of(plot, "phase-plane", BLUE)).low, 240 * (1 - 1 / 1.3), 0.4);
+    assert_contains(plot, "%: velocity of a<");
+
+    write_file(in_folder("request.json"), with_double_quotes(request).data);
+    assert_string_equal(RUN(0, "<svg", "plan", "request.json", "--svg", "-"), plot);
+    RUN(0, "\"duration\"", "plan", "request.json", "--svg", "plan.svg");
+    assert_string_equal(read_file(in_folder("plan.svg")).data, plot);
+    check(!strstr(get_plot(text_of("/v1/plans/%s/plot.svg?part=joints", id)), "phase-plane"));
+    expect_refusal(404, "revision",
+                   send_text("GET", text_of("/v1/plans/%s/plot.svg?revision=2", id), NULL));
+}
+
+SCENARIO(measured_torque_lies_on_the_plan_whatever_its_clock)
+{
+    expect(201, put_example_arm("six", "{'dynamics': 'exact'}"));
+    json_t *plan =
+        expect(201, send_text("POST", "/v1/plans",
+                              "{'arm': 'six', 'period': 0.002, 'torque': true, 'path': "
+                              "{'waypoints': [[0, 0, 0, 0, 0, 0], [2, 1, 1, 0, 0, 0]]}}"));
+    json_t *times = at(plan, "trajectory.time");
+    for (size_t i = 0; i < json_array_size(times); i++)
+        json_array_set_new(times, i, json_real(0.2 + 0.002 * (double)i));
+    json_t *log = keep(json_pack("{sssOsO}", "unit", "Nm", "time", times, "torque",
+                                 at(plan, "trajectory.torque")));
+    expect(202, send_json("POST", text_of("/v1/plans/%s/feedback", text_at(plan, "id")), log));
+    await_query("SELECT state FROM jobs", "done");
+    const char *plot = get_plot(text_of("/v1/plans/%s/plot.svg?revision=1", text_at(plan, "id")));
+    const char *measured = path_of(plot, "torque", INK), *planned = path_of(plot, "torque", PURPLE);
+    assert_near(heights_of(measured).low, heights_of(planned).low, 1);
+    assert_near(heights_of(measured).high, heights_of(planned).high, 1);
+    assert_between(strtod(measured + 1, NULL), 0, 2);
 }
 
 SCENARIO(simulate_plots_what_it_scores)

@@ -1,6 +1,5 @@
 """The real daemon as a child process, and the real Chromium on its page."""
 
-import base64
 import os
 import re
 import shutil
@@ -147,12 +146,3 @@ class Browser:
         """Errors in scripts and breaches of the security policy, since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser")
                 if entry["source"] != "network"]
-
-    def save(self, path):
-        """A screenshot of the whole page."""
-        width, height = self.run("return [innerWidth, innerHeight]")
-        whole = self.driver.execute_cdp_cmd("Page.captureScreenshot", {
-            "captureBeyondViewport": True,
-            "clip": {"x": 0, "y": 0, "width": width, "scale": 1,
-                     "height": max(height, self.run("return document.body.scrollHeight"))}})
-        Path(path).write_bytes(base64.b64decode(whole["data"]))

@@ -59,7 +59,7 @@ class Beginning(PageTest):
                            env={**os.environ, "no_proxy": "*"})
         page.control("See the plan")
         page.click("See the floor")
-        page.sees("r1", "[data-robot]")
+        page.sees("trial", ".robots")
 
     def test_a_token_is_asked_for_kept_for_the_tab_and_bound_by_its_role(self):
         robot, reader = (self.daemon.new_token(role, role) for role in ("robot", "reader"))
@@ -81,7 +81,7 @@ class Beginning(PageTest):
         page.sees("The daemon does not answer.", "#trouble")
         self.daemon.start(self.daemon.address)
         scenes.Fleet(self.daemon, "default", {"back": [[0, 0], [1, 0]]}).drive(0.05)
-        page.sees("back", "[data-robot]")
+        page.sees("back", ".robots")
 
     def test_an_address_of_nothing_says_so(self):
         for address, cause in [("fleets/gone", "no fleet"), ("runs/7", "no run 7"),
@@ -110,7 +110,7 @@ class Fleets(PageTest):
         page.sees("amr-7 stopped at", "#answer")
         page.sees("Blocked by robot amr-2", "#answer")
         page.sees(str(blocked["id"]), ".facts a")
-        page.sees("amr-2", "[data-robot]")
+        page.sees("amr-2", ".robots")
         for chart in ("behavior", "clearance", "tracking"):
             page.one(f"svg.{chart}")
 
@@ -166,17 +166,52 @@ class Fleets(PageTest):
     def test_names_stay_text_and_scripts_stay_out(self):
         scenes.blocked_lane(self.daemon, MARKUP)
         self.open("fleets/lane")
-        page.sees(MARKUP, "[data-robot]")
+        page.sees(MARKUP, ".robots")
         page.click(MARKUP)
         page.sees(f"Runs of {MARKUP}")
         self.ask_why(MARKUP, self.first_decision("status=blocked")["received"])
         page.sees(f"{MARKUP} stopped at", "#answer")
-        page.sees(MARKUP, "[data-robot]")
+        page.sees(MARKUP, ".robots")
         self.assertEqual(page.all("main img"), [])
         self.assertEqual(page.complaints(), [])
         refusal = page.run("try { document.body.innerHTML = '<b>' } catch (e) { return e.message }")
         self.assertIn("TrustedHTML", refusal)
         page.complaints()
+
+
+class Plans(PageTest):
+    def test_why_is_this_move_so_slow(self):
+        plan = scenes.overloaded_arm(self.daemon, {"elbow": MARKUP})
+        self.open()
+        page.click(plan)
+        page.sees("held back by the speeds that feedback ruled out", "#answer")
+        self.assertTrue(until(lambda: page.attribute(".ruled-out", "d")))
+        page.sees("rev. 1", ".phase-plane")
+        page.one(".torque")
+        self.assertNotIn("measured torque", page.text(".plot"))
+
+        page.click("revision 1")
+        first = self.daemon.call("GET", f"/v1/plans/{plan}/explanation?revision=1")["totals"][0]
+        share = f"{first['share_of_duration']:.0%}"
+        page.sees(f"the velocity limit of {MARKUP} for {share} of the time", "#answer")
+        page.sees(f"{share}: velocity of {MARKUP}", ".bindings")
+        page.sees("measured torque", ".plot")
+        self.assertEqual([len(page.all(f"svg.{kind}")) for kind in ("velocity", "torque")], [6, 6])
+        self.assertEqual(page.all("main img"), [])
+
+    def test_what_is_no_limit_of_a_joint_is_named_too(self):
+        for dynamics in ("learn", "exact"):
+            self.daemon.call("PUT", f"/v1/arms/{dynamics}",
+                             {"urdf": scenes.URDF, "dynamics": dynamics})
+        for arm, stations, more, answer in [
+                ("learn", [0, 1], {}, "This plan is a slow probe"),
+                ("exact", [0, 0], {}, "It does not move."),
+                ("exact", [0, 1, 0], {}, "It comes to rest at one corner"),
+                ("exact", [0, 1], {"duration": 9}, "The request set its duration.")]:
+            move = {"arm": arm, "path": {"waypoints": [[at] * 6 for at in stations]}, **more}
+            self.open("plans")
+            page.fill("[name=plan]", self.daemon.call("POST", "/v1/plans", move)["id"] + "\n")
+            page.sees(answer, "#answer")
 
 
 class Policies(PageTest):
@@ -230,9 +265,11 @@ class EveryView(PageTest):
         scenes.blocked_lane(self.daemon, "a-robot-with-a-name-that-goes-on-" * 3)
         recipe = {"policy": "p" * 64, "preset": "classic", "decisions": 2000}
         self.daemon.client.result_of(self.daemon.call("POST", "/v1/trainings", recipe))
+        plan = scenes.overloaded_arm(self.daemon)
         page.resize(360, 740)
         views = {"fleets/lane": ".floor", "runs/1": ".clearance", "policies": "tbody tr",
-                 f"policies/{'p' * 64}": ".score", "jobs": "tbody tr", "jobs/1": ".score"}
+                 f"policies/{'p' * 64}": ".score", "jobs": "tbody tr", "jobs/1": ".score",
+                 "plans": "tbody tr", f"plans/{plan}": ".torque"}
         for address, part in views.items():
             with self.subTest(address):
                 page.driver.get("about:blank")

@@ -1,10 +1,13 @@
 """Work for a daemon, so that its page has something to show."""
 
+import random
 import time
+from xml.sax.saxutils import quoteattr
 
-from harness import until
+from harness import ROOT, until
 
 PERIOD = 0.05
+URDF = (ROOT / "etc/examples/arm.urdf").read_text()
 ROBOT = {"radius": 0.3, "max_speed": 1.5, "max_accel": 1.5}
 
 
@@ -48,3 +51,21 @@ def blocked_lane(daemon, follower="amr-7"):
     fleet.drive(12)
     fleet.await_history()
     return fleet
+
+
+def overloaded_arm(daemon, joint_names=None):
+    """Plans for the example arm, and logs a run that took 8% more torque than planned."""
+    urdf = URDF
+    for old, new in (joint_names or {}).items():
+        urdf = urdf.replace(f'<joint name="{old}"', f"<joint name={quoteattr(new)}")
+    daemon.call("PUT", "/v1/arms/six", {"urdf": urdf, "dynamics": "exact"})
+    waypoints = [[0, 0, 0, 0, 0, 0], [1.2, 0.9, 0.6, 0.5, 0.8, 0.4], [2.2, 0.2, 1.6, -0.6, 0.2, 1],
+                 [2.6, 1.3, 0.4, 0.3, -0.5, 1.4]]
+    plan = daemon.call("POST", "/v1/plans", {"arm": "six", "period": 0.004, "torque": True,
+                                             "path": {"waypoints": waypoints, "fit": "spline"}})
+    noise = random.Random(1)
+    torque = [[1.08 * value + noise.gauss(0, 0.3) for value in row]
+              for row in plan["trajectory"]["torque"]]
+    log = {"unit": "Nm", "time": plan["trajectory"]["time"], "torque": torque}
+    daemon.client.result_of(daemon.call("POST", f"/v1/plans/{plan['id']}/feedback", log))
+    return plan["id"]

@@ -119,3 +119,19 @@ SCENARIO(plot_of_a_floor_has_one_scale_with_north_up)
     assert_contains(source, "translate(400.0 200.0)\" data-robot=\"in\"><circle r=\"20.0\"");
     assert_contains(source, "data-unseen=\"1\"");
 }
+
+SCENARIO(plot_of_a_crowd_draws_dots_and_only_the_chosen_robot_in_full)
+{
+    enum { COUNT = 2000 };
+    struct floor_robot *robots = allocate(COUNT, sizeof *robots);
+    for (size_t i = 0; i < COUNT; i++)
+        robots[i] =
+            (struct floor_robot){"r", {(double)i / 100, 0}, .blocked = i == 1000, .chosen = !i};
+    struct figure figure = {.width = 1};
+    figure.width += 800 - chart_width(&figure, 1);
+    plot_floor(&figure, &(struct scene){.robot_count = COUNT, .robots = robots},
+               (struct view){{0, 20}, {-5, 5}, 400});
+    const char *source = finish(&figure).source, *chosen = strstr(source, "data-robot");
+    assert_contains(source, "d=\"M400 200L400 200\"");
+    check(chosen && !strstr(chosen + 1, "data-robot"));
+}

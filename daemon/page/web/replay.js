@@ -99,10 +99,10 @@ function stopList(replay, seek) {
   /** @type {Table<Stop>} */
   const table = new Table([
     ["At", (stop) => h("button", { className: "link", onclick: () => seek(stop.decision.id) }, clock(stop.received))],
-    ["Second", (stop) => amount(stop.seconds, 1), "number"],
     ["For", (stop) => stop.duration > 0 && duration(stop.duration), "number"],
-    ["Status", (stop) => badge(stop.silent ? "silent" : stop.decision.status.replace("moving", "waiting"))],
     ["Why", causeOf, "prose"],
+    ["Second", (stop) => amount(stop.seconds, 1), "number"],
+    ["Status", (stop) => badge(stop.silent ? "silent" : stop.decision.status.replace("moving", "waiting"))],
   ], (/** @type {Stop} */ stop) => `${stop.decision.id} ${stop.silent}`, note("It never stood still."));
   return card("Stops", table.show(replay.stops).element,
     replay.more_stops && note(`These are only the first ${replay.stops.length}.`));
@@ -149,6 +149,7 @@ export async function replayView(visit, id, query) {
     if (other && robot !== replay.robot && !visit.over) location.hash = `#/replays/${other.id}`;
   })();
   const floor = new Floor(visit, "The floor then", `${target}/floor.svg`, () => ({ at: current() }), follow);
+  floor.element.append(details);
 
   visit.show(
     heading(run ? `${replay.robot}, run ${run.id}` : `${replay.robot}, with no run`, run && badge(run.outcome),
@@ -163,7 +164,7 @@ export async function replayView(visit, id, query) {
         replay.cut_before && link(`#/replays/${replay.decisions[0]}`, "Earlier"),
         replay.cut_after && link(`#/replays/${replay.decisions.slice(-1)[0]}`, "Later")),
       words),
-    box("halves", box("stack", floor.element, card("", details)), card("", chart.element)),
+    box("halves", floor.element, card("", chart.element)),
     stopList(replay, (stop) => {
       player.seek(replay.decisions.indexOf(stop));
       player.slider.focus();

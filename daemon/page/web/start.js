@@ -14,9 +14,11 @@ function curl(target, body) {
 
 /** @param {string} fleet */
 export const firstDecision = (fleet) => box("stack",
-  note("A robot posts its state once a period, and gets a safe velocity. It joins the fleet with its first."),
+  note("A robot posts its state once a period, and gets its next velocity."),
   curl(`v1/fleets/${fleet}/decisions`,
-    '{"robot": "r1", "time": 0, "position": [0, 0], "heading": 0, "goal": [5, 2]}'));
+    `{"robot": "trial", "time": 0, "position": [0, 0], "heading": 0,
+       "goal": [5, 2]}`),
+  note("The others avoid it until ", h("code", {}, `DELETE /v1/fleets/${fleet}/robots/trial`), "."));
 
 export const firstPlan = () => box("stack",
   note("Send a joint path and its limits, and get the fastest motion along it."),

@@ -58,7 +58,7 @@ export class Visit {
   }
 
   /**
-   * Rests at least as long as the task took, so that a slow daemon is asked less often.
+   * Rests at least three times as long as the task took, so that a busy daemon is asked less often.
    * @param {number} milliseconds
    * @param {() => Promise<void>} task
    */
@@ -66,7 +66,7 @@ export class Visit {
     while (!this.over) {
       const start = performance.now();
       if (!document.hidden) await task();
-      const rest = Math.max(this.errors.size ? 1000 : milliseconds, performance.now() - start);
+      const rest = Math.max(this.errors.size ? 1000 : milliseconds, 3 * (performance.now() - start));
       await new Promise((resolve) => setTimeout(resolve, rest));
     }
   }
