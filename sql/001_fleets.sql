@@ -53,7 +53,7 @@ CREATE TABLE run_log (
     task                 TEXT NOT NULL CHECK (task IN ('route', 'goal')),
     started              REAL NOT NULL,
     ended                REAL,
-    outcome              TEXT CHECK (outcome IN ('arrived', 'replaced', 'removed')),
+    outcome              TEXT, -- NULL while it runs
     speed                REAL,
     leg                  INTEGER,
     delay                REAL,

@@ -64,7 +64,7 @@ static bool convert(struct invocation *call)
         return false;
     bool is_ros = strcasestr(text, "resolution") || strcasestr(text, "image");
     if (!(is_ros ? load_ros : load_moving_ai)(call, text, &grid) ||
-        !md_grid_walls(&grid, MAX_WALLS - fleet.walls.count, &call->arena, &walls, error))
+        !md_grid_walls(&grid, MD_MOST_WALLS - fleet.walls.count, &call->arena, &walls, error))
         return md_fail_in(error, "%s", path);
     if (!objects_append(&fleet.walls, walls, &call->arena, error))
         return false;

@@ -9,6 +9,7 @@
 #include "store/lock.h"
 #include "store/schema.h"
 #include "util/log.h"
+#include "util/turns.h"
 
 #include <malloc.h>
 #include <stdlib.h>
@@ -154,6 +155,7 @@ static void serve(struct daemon *daemon)
     sd_notifyf(false, "READY=1\nSTATUS=Listening on %s://%s", scheme, daemon->listener.address);
     log_at(LOG_INFO, "listening on %s://%s, with the database %s", scheme, daemon->listener.address,
            daemon->config.database);
+    take_short_turns();
     uv_run(&daemon->loop, UV_RUN_DEFAULT);
 }
 

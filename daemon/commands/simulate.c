@@ -25,22 +25,12 @@ static bool load_policy(const char *name, struct md_arena *arena, struct md_poli
                         struct md_error *error)
 {
     const struct md_built_in *built_in = md_built_in_find(name);
-    if (built_in && built_in->rule) {
-        *policy = *built_in->rule;
-        return true;
-    }
-    struct md_supervisor *supervisor = MD_NEW(arena, struct md_supervisor, 1);
-    const char *bytes = built_in ? built_in->onnx.data : NULL;
-    size_t size = built_in ? built_in->onnx.size : 0;
-    if (!(supervisor || md_fail_memory(error)) ||
-        !(built_in || file_read_bytes(name, arena, &bytes, &size, error)) ||
-        !md_supervisor_load(bytes, size, (struct md_labels){0}, arena, supervisor, error))
-        return false;
-    *policy = md_supervisor_policy(supervisor);
-    return (supervisor->labels.observation && supervisor->layout != MD_CLIENT) ||
-           md_fail(
-               error, MD_IMPOSSIBLE,
-               "its metadata must name its behaviors, and the observation warehouse or position");
+    const char *bytes;
+    size_t size;
+    if (built_in)
+        return md_built_in_load(built_in, arena, policy, error);
+    return file_read_bytes(name, arena, &bytes, &size, error) &&
+           md_policy_load(bytes, size, arena, policy, error);
 }
 
 static bool load_policies(struct invocation *call, struct scores *scores,

@@ -7,16 +7,33 @@
 
 static const double most_time = 1e12; /* s: a greater one is in some other unit */
 
+enum {
+    ROBOT,
+    POSITION,
+    VELOCITY,
+    TIME,
+    GOAL,
+    OBSTACLES,
+    ROUTE,
+    SPEED,
+    REFERENCE,
+    HEADING,
+    OBSERVATION
+};
+static const char *const state_keys[] = {"robot",     "position",  "velocity",    "time",
+                                         "goal",      "obstacles", "route",       "speed",
+                                         "reference", "heading",   "observation", NULL};
+
 bool route_read(struct field field, size_t *count, const struct md_vec2 **points)
 {
-    if (!read_array(field, 2, MAX_ROUTE_POINTS, count))
+    if (!read_array(field, 2, MD_MOST_ROUTE_POINTS, count))
         return false;
     struct md_vec2 *read = MD_NEW(field.arena, struct md_vec2, *count);
     if (!read)
         return md_fail_memory(field.error);
     *points = read;
     for (size_t i = 0; i < *count; i++)
-        if (!read_vec2(element(&field, i), most_coordinate, &read[i]))
+        if (!read_vec2(element(&field, i), MD_MOST_COORDINATE, &read[i]))
             return false;
     return true;
 }
@@ -25,20 +42,21 @@ bool reference_read(struct field field, struct md_reference *reference)
 {
     return read_object(&field, WORDS("position", "velocity")) &&
            require(member(&field, "position")) &&
-           read_vec2(member(&field, "position"), most_coordinate, &reference->position) &&
-           read_vec2(member(&field, "velocity"), most_speed, &reference->velocity);
+           read_vec2(member(&field, "position"), MD_MOST_COORDINATE, &reference->position) &&
+           read_vec2(member(&field, "velocity"), MD_MOST_SPEED, &reference->velocity);
 }
 
-static bool read_task(const struct field *field, struct robot_state *state)
+static bool read_task(const struct field *field, const struct field *members,
+                      struct robot_state *state)
 {
-    struct field route = member(field, "route"), goal = member(field, "goal");
-    struct field reference = member(field, "reference"), speed = member(field, "speed");
+    struct field route = members[ROUTE], goal = members[GOAL];
+    struct field reference = members[REFERENCE], speed = members[SPEED];
     if (!!route.value + !!goal.value + !!reference.value > 1)
         return field_fail(*field, MD_MALFORMED, "may have only one of route, goal and reference");
     if (speed.value && reference.value)
         return field_fail(speed, MD_MALFORMED,
                           "goes with a route or a goal; a reference has its own");
-    if (!read_number(speed, 0, most_speed, &state->speed))
+    if (!read_number(speed, 0, MD_MOST_SPEED, &state->speed))
         return false;
     if (route.value) {
         state->task = TASK_ROUTE;
@@ -48,7 +66,7 @@ static bool read_task(const struct field *field, struct robot_state *state)
         state->task = TASK_GOAL;
         state->point_count = 1;
         state->points = &state->reference.position;
-        return read_vec2(goal, most_coordinate, &state->reference.position);
+        return read_vec2(goal, MD_MOST_COORDINATE, &state->reference.position);
     }
     state->task = reference.value ? TASK_REFERENCE : TASK_UNCHANGED;
     return !reference.value || reference_read(reference, &state->reference);
@@ -68,23 +86,22 @@ static bool read_observation(struct field field, struct robot_state *state)
 
 static bool read_state(const struct field *field, double batch_time, struct robot_state *state)
 {
-    struct field robot = member(field, "robot"), position = member(field, "position");
+    struct field members[MD_COUNT(state_keys)];
     *state = (struct robot_state){
         .time = batch_time, .heading = NAN, .velocity = {NAN, NAN}, .speed = NAN};
-    if (!read_object(field, WORDS("robot", "position", "velocity", "time", "goal", "obstacles",
-                                  "route", "speed", "reference", "heading", "observation")) ||
-        !require(robot) || !read_text(robot, LABEL_BYTES, &state->robot) || !require(position) ||
-        !read_vec2(position, most_coordinate, &state->position) ||
-        !read_vec2(member(field, "velocity"), most_speed, &state->velocity) ||
-        !read_number(member(field, "time"), -most_time, most_time, &state->time) ||
-        !read_number(member(field, "heading"), -1e9, 1e9, &state->heading))
+    if (!read_members(field, state_keys, members) || !require(members[ROBOT]) ||
+        !read_text(members[ROBOT], LABEL_BYTES, &state->robot) || !require(members[POSITION]) ||
+        !read_vec2(members[POSITION], MD_MOST_COORDINATE, &state->position) ||
+        !read_vec2(members[VELOCITY], MD_MOST_SPEED, &state->velocity) ||
+        !read_number(members[TIME], -most_time, most_time, &state->time) ||
+        !read_number(members[HEADING], -MD_MOST_HEADING, MD_MOST_HEADING, &state->heading))
         return false;
     if (!isnan(batch_time) && state->time != batch_time)
-        return field_fail(member(field, "time"), MD_MALFORMED,
+        return field_fail(members[TIME], MD_MALFORMED,
                           "differs from the batch's; a batch is measured at one instant");
-    return read_task(field, state) &&
-           obstacles_read(member(field, "obstacles"), true, MAX_SENSED_OBSTACLES, &state->sensed) &&
-           read_observation(member(field, "observation"), state);
+    return read_task(field, members, state) &&
+           obstacles_read(members[OBSTACLES], true, MD_MOST_SENSED_OBSTACLES, &state->sensed) &&
+           read_observation(members[OBSERVATION], state);
 }
 
 bool states_read(const struct field *root, struct states_doc *doc)
@@ -94,9 +111,9 @@ bool states_read(const struct field *root, struct states_doc *doc)
     *doc = (struct states_doc){.batched = robots.value, .count = 1};
     if (doc->batched &&
         (!read_object(root, WORDS("time", "robots", "obstacles")) ||
-         !read_array(robots, 0, MAX_ROBOTS, &doc->count) ||
+         !read_array(robots, 0, MD_MOST_ROBOTS, &doc->count) ||
          !read_number(member(root, "time"), -most_time, most_time, &time) ||
-         !obstacles_read(member(root, "obstacles"), true, MAX_SENSED_OBSTACLES, &doc->sensed)))
+         !obstacles_read(member(root, "obstacles"), true, MD_MOST_SENSED_OBSTACLES, &doc->sensed)))
         return false;
     doc->states = MD_NEW(root->arena, struct robot_state, doc->count);
     if (!doc->states)

@@ -4,8 +4,6 @@
 #include "doc/objects.h"
 #include "util/buffer.h"
 
-enum { MAX_ROBOTS = 16384, MAX_SENSED_OBSTACLES = 1024, MAX_ROUTE_POINTS = 10000 };
-
 enum task_kind { TASK_UNCHANGED, TASK_ROUTE, TASK_GOAL, TASK_REFERENCE };
 
 /* A number that was not given is NaN. */

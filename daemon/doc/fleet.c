@@ -39,8 +39,8 @@ bool all_walls_read(const struct field *owner, struct md_objects *walls)
 {
     struct field map = member(owner, "map");
     struct md_objects traced = {0};
-    return walls_read(member(owner, "walls"), MAX_WALLS, walls) &&
-           (!map.value || (map_read(&map, MAX_WALLS - walls->count, &traced) &&
+    return walls_read(member(owner, "walls"), MD_MOST_WALLS, walls) &&
+           (!map.value || (map_read(&map, MD_MOST_WALLS - walls->count, &traced) &&
                            objects_append(walls, traced, owner->arena, owner->error)));
 }
 
@@ -56,7 +56,8 @@ bool fleet_read(const struct field *root, const char *name, struct fleet_doc *do
         return false;
     doc->clock = clock;
     return all_walls_read(root, &doc->walls) &&
-           obstacles_read(member(root, "obstacles"), false, MAX_FIXED_OBSTACLES, &doc->obstacles);
+           obstacles_read(member(root, "obstacles"), false, MD_MOST_FIXED_OBSTACLES,
+                          &doc->obstacles);
 }
 
 static void write_map(struct buffer *out, const struct fleet_doc *doc)

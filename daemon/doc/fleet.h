@@ -4,8 +4,6 @@
 #include "doc/objects.h"
 #include "util/buffer.h"
 
-enum { MAX_WALLS = 65536, MAX_FIXED_OBSTACLES = 65536 };
-
 enum clock_kind { CLOCK_KIND_ARRIVAL, CLOCK_KIND_SHARED };
 
 /* It points into the document that it was read from. */

@@ -23,13 +23,13 @@ bool grid_place(struct field cell, struct field origin, struct md_grid *grid)
     double place[3] = {0};
     if (!read_required(cell, 1e-4, 1e3, &grid->cell) ||
         (origin.value && !read_numbers(origin, json_array_size(origin.value) == 2 ? 2 : 3,
-                                       most_coordinate / 2, place)))
+                                       MD_MOST_COORDINATE / 2, place)))
         return false;
     grid->origin = (struct md_vec2){place[0], place[1]};
     grid->yaw = place[2];
-    return grid->cell * (double)(grid->columns + grid->rows) < most_coordinate / 2 ||
+    return grid->cell * (double)(grid->columns + grid->rows) < MD_MOST_COORDINATE / 2 ||
            field_fail(cell, MD_IMPOSSIBLE, "makes the map more than %g m across",
-                      most_coordinate / 2);
+                      MD_MOST_COORDINATE / 2);
 }
 
 static bool read_ros(const struct field *map, struct md_grid *grid)

@@ -1,39 +1,38 @@
 #include "doc/objects.h"
 
-const double most_coordinate = 1e8, most_speed = 1e4;
-
 bool read_required(struct field field, double least, double most, double *value)
 {
     return require(field) && read_number(field, least, most, value);
 }
 
-static bool read_disc(const struct field *field, struct md_object *object)
+/* `keys` are a position, a radius, and perhaps a velocity. */
+static bool read_disc(const struct field *field, const char *const *keys, struct md_object *object)
 {
-    struct field position = member(field, "position"), radius = member(field, "radius");
-    if (!require(position) || !read_vec2(position, most_coordinate, &object->from))
+    struct field members[3] = {0};
+    if (!read_members(field, keys, members) || !require(members[0]) ||
+        !read_vec2(members[0], MD_MOST_COORDINATE, &object->from))
         return false;
     object->to = object->from;
-    return read_required(radius, 0, most_coordinate, &object->radius);
+    return read_required(members[1], 0, MD_MOST_COORDINATE, &object->radius) &&
+           read_vec2(members[2], MD_MOST_SPEED, &object->velocity);
 }
 
 static bool read_obstacle(const struct field *field, struct md_object *object)
 {
-    return read_object(field, WORDS("position", "radius")) && read_disc(field, object);
+    return read_disc(field, WORDS("position", "radius"), object);
 }
 
 static bool read_sensed_obstacle(const struct field *field, struct md_object *object)
 {
-    return read_object(field, WORDS("position", "radius", "velocity")) &&
-           read_disc(field, object) &&
-           read_vec2(member(field, "velocity"), most_speed, &object->velocity);
+    return read_disc(field, WORDS("position", "radius", "velocity"), object);
 }
 
 static bool read_wall(const struct field *field, struct md_object *object)
 {
     if (json_array_size(field->value) != 2)
         return field_fail(*field, MD_MALFORMED, "must be a wall's two ends, as [[x, y], [x, y]]");
-    return read_vec2(element(field, 0), most_coordinate, &object->from) &&
-           read_vec2(element(field, 1), most_coordinate, &object->to);
+    return read_vec2(element(field, 0), MD_MOST_COORDINATE, &object->from) &&
+           read_vec2(element(field, 1), MD_MOST_COORDINATE, &object->to);
 }
 
 static bool read_all(struct field field, size_t most,

@@ -2,11 +2,9 @@
 #pragma once
 
 #include "behavior/decide.h"
+#include "behavior/limits.h"
 #include "json/read.h"
 #include "json/write.h"
-
-/* In m and m/s. The first leaves room for map coordinates such as UTM's. */
-extern const double most_coordinate, most_speed;
 
 /* To nine decimals. */
 static inline void put_vec2(struct buffer *out, const char *key, struct md_vec2 vector)

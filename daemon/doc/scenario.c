@@ -20,12 +20,12 @@ static bool read_errand(const struct field *field, const struct md_rules *rules,
     if (reference.value)
         return reference_read(reference, &errand->reference);
     return route_read(route, &errand->count, &errand->points) &&
-           read_number(member(field, "speed"), 1e-3, most_speed, &errand->speed);
+           read_number(member(field, "speed"), 1e-3, MD_MOST_SPEED, &errand->speed);
 }
 
 static bool read_errands(struct field field, struct md_scenario *scenario)
 {
-    if (!require(field) || !read_array(field, 1, MAX_ROBOTS, &scenario->robot_count))
+    if (!require(field) || !read_array(field, 1, MD_MOST_ROBOTS, &scenario->robot_count))
         return false;
     struct md_errand *errands = MD_NEW(field.arena, struct md_errand, scenario->robot_count);
     scenario->errands = errands;
@@ -41,7 +41,7 @@ static bool read_errands(struct field field, struct md_scenario *scenario)
 static bool read_obstacles(struct field field, struct md_scenario *scenario)
 {
     struct md_objects all;
-    if (!obstacles_read(field, true, MAX_FIXED_OBSTACLES, &all))
+    if (!obstacles_read(field, true, MD_MOST_FIXED_OBSTACLES, &all))
         return false;
     struct md_object *sorted = MD_NEW(field.arena, struct md_object, 2 * all.count);
     if (!sorted)
@@ -51,8 +51,9 @@ static bool read_obstacles(struct field field, struct md_scenario *scenario)
         sorted[md_norm2(all.items[i].velocity) > 0 ? all.count + moving++ : fixed++] = all.items[i];
     scenario->obstacles = (struct md_objects){fixed, sorted};
     scenario->movers = (struct md_objects){moving, sorted + all.count};
-    return moving <= MAX_SENSED_OBSTACLES ||
-           field_fail(field, MD_TOO_LARGE, "may have at most %d that move", MAX_SENSED_OBSTACLES);
+    return moving <= MD_MOST_SENSED_OBSTACLES ||
+           field_fail(field, MD_TOO_LARGE, "may have at most %d that move",
+                      MD_MOST_SENSED_OBSTACLES);
 }
 
 bool scenario_read(const struct field *root, struct md_scenario *scenario, const char **name)

@@ -53,19 +53,28 @@ void scores_write(struct buffer *out, const struct scores *scores)
 
 static const char heading[] = "     safe close   delay switches off route";
 
+static size_t count_characters(const char *text)
+{
+    size_t count = 0;
+    for (; *text; text++)
+        count += (*text & 0xC0) != 0x80;
+    return count;
+}
+
 /* A control character would garble the table, or the terminal. */
 static void print_name(struct buffer *out, const char *name, size_t width)
 {
-    size_t length = strlen(name);
-    for (size_t i = 0; i < length || i < width; i++)
-        buffer_append(out, i >= length ? " " : (unsigned char)name[i] < ' ' ? "?" : &name[i], 1);
+    for (const char *c = name; *c; c++)
+        buffer_append(out, (unsigned char)*c < ' ' ? "?" : c, 1);
+    for (size_t used = count_characters(name); used < width; used++)
+        buffer_append(out, " ", 1);
 }
 
 void scores_print(struct buffer *out, const struct scores *scores)
 {
     size_t width = strlen("scenario"), rows = scores->scenario_count;
     for (size_t row = 0; row < rows; row++)
-        width = strlen(scores->scenarios[row]) > width ? strlen(scores->scenarios[row]) : width;
+        width = (size_t)md_max((double)count_characters(scores->scenarios[row]), (double)width);
     print_name(out, "", width);
     for (size_t policy = 0; policy < scores->policy_count; policy++) {
         buffer_printf(out, " | ");

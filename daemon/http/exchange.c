@@ -11,6 +11,7 @@
 
 enum {
     SMALL_BODY = 64 << 10, /* is always taken, if the loop answers it */
+    BRIEF_BODY = 4 << 10,
     LOG_INTERVAL_MS = 1000,
     MOST_DISCARDED = 64 << 20,
 };
@@ -187,6 +188,12 @@ enum MHD_Result exchange_on_request(void *context, struct MHD_Connection *connec
             peer_enter(&server->peers, exchange->peer, PEER_WORKING);
             server->away++;
             lanes_send(server->lanes, &exchange->call);
+            return MHD_YES;
+        }
+        /* When requests queue up, their replies go out together, as libmicrohttpd asks again in its
+         * next pass. A client is then woken once, which costs as much as a decision. */
+        if (server->served_in_pass++ && exchange->call.body.size <= BRIEF_BODY) {
+            call_release(&exchange->call); /* the next request gets the same, warm, memory */
             return MHD_YES;
         }
     }

@@ -18,6 +18,7 @@ static void on_idle(uv_idle_t *idle);
 
 static void run_http(struct server *server)
 {
+    server->served_in_pass = 0;
     MHD_run(server->daemon);
     MHD_UNSIGNED_LONG_LONG wait;
     if (MHD_get_timeout(server->daemon, &wait) != MHD_YES)

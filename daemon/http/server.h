@@ -22,7 +22,8 @@ struct server {
     struct MHD_Daemon *daemon;
     struct peers peers;
     struct traffic traffic;
-    size_t away; /* calls on other lanes */
+    size_t away;           /* calls on other lanes */
+    size_t served_in_pass; /* by the loop alone, in this run of libmicrohttpd */
     int lingering;
     bool draining;
     uint64_t drain_deadline, next_log; /* ms, on the loop's clock */

@@ -84,11 +84,9 @@ static bool score_rival(struct job *job, struct db *db)
     struct model *rival =
         policies_load(db, state->doc.policy, state->rival, &job->arena, &job->error);
     bool done = rival;
-    if (rival && rival->supervisor.labels.observation && !model_needs_client(rival)) {
-        struct md_policy policy = md_supervisor_policy(&rival->supervisor);
-        done = md_validate(&state->doc.recipe, &policy, job->watcher, &state->rival_score,
-                           &job->error);
-    }
+    if (rival && md_supervisor_observes(&rival->supervisor))
+        done = md_validate(&state->doc.recipe, &rival->supervisor, job->watcher,
+                           &state->rival_score, &job->error);
     model_release(rival);
     return done;
 }

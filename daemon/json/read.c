@@ -133,16 +133,23 @@ static bool fail_with_words(struct field field, const char *lead, const char *co
     return field_fail(field, MD_MALFORMED, "%s %s", lead, join_words(words).text);
 }
 
-bool read_object(const struct field *field, const char *const *keys)
+bool read_members(const struct field *field, const char *const *keys, struct field *members)
 {
+    for (size_t i = 0; members && keys[i]; i++)
+        members[i] = (struct field){NULL, field, keys[i], 0, field->arena, field->error};
     if (!json_is_object(field->value))
         return require(*field) &&
                fail_with_words(*field, "must be an object, with keys among", keys);
     for (void *at = json_object_iter(field->value); at;
-         at = json_object_iter_next(field->value, at))
-        if (find_word(json_object_iter_key(at), keys) < 0)
+         at = json_object_iter_next(field->value, at)) {
+        int index = find_word(json_object_iter_key(at), keys);
+        json_t *value = json_object_iter_value(at);
+        if (index < 0)
             return fail_with_words(member(field, json_object_iter_key(at)),
                                    "is an unknown key; the keys here are", keys);
+        if (members && !json_is_null(value))
+            members[index].value = value;
+    }
     return true;
 }
 
@@ -203,9 +210,12 @@ bool read_numbers(struct field field, size_t count, double most, double *values)
 {
     if (!has_length(field, count))
         return false;
-    for (size_t i = 0; i < count; i++)
-        if (!read_number(element(&field, i), -most, most, &values[i]))
-            return false;
+    for (size_t i = 0; i < count; i++) {
+        const json_t *number = json_array_get(field.value, i);
+        values[i] = json_is_number(number) ? json_number_value(number) : NAN;
+        if (!(fabs(values[i]) <= most))
+            return read_number(element(&field, i), -most, most, &values[i]);
+    }
     return true;
 }
 

@@ -56,8 +56,14 @@ static inline bool require(struct field field)
     return field.value || field_fail(field, MD_MALFORMED, "is required");
 }
 
-/* A required object, with no keys but those listed. */
-bool read_object(const struct field *field, const char *const *keys);
+/* A required object, with no keys but those listed. It gives a member for each key, in one pass. */
+bool read_members(const struct field *field, const char *const *keys, struct field *members);
+
+/* Likewise, for a caller that takes each member by its name. */
+static inline bool read_object(const struct field *field, const char *const *keys)
+{
+    return read_members(field, keys, NULL);
+}
 
 /* An absent array has a count of 0. More than `most` elements are MD_TOO_LARGE. */
 bool read_array(struct field field, size_t least, size_t most, size_t *count);

@@ -55,9 +55,10 @@ static bool prepare_seat(struct request *request, const struct robot_state *stat
     struct table *robots = &request->fleet->robots;
     seat->robot = table_find(robots, state->robot);
     seat->is_new = !seat->robot;
-    if (seat->is_new && robots->count == MAX_ROBOTS)
+    if (seat->is_new && robots->count == MD_MOST_ROBOTS)
         return md_fail(error, MD_TOO_LARGE,
-                       "a fleet has at most %d robots; delete those that have left", MAX_ROBOTS);
+                       "a fleet has at most %d robots; delete those that have left",
+                       MD_MOST_ROBOTS);
     if (seat->is_new && !(seat->robot = table_add(robots, state->robot, sizeof *seat->robot)))
         return md_fail_memory(error);
     if (seat->robot->request == request->live->requests)
@@ -119,9 +120,7 @@ static void take_state(struct request *request, const struct robot_state *state,
     const struct md_rules *rules = &fleet->setup.rules;
     struct robot *robot = seat->robot;
     bool shared = fleet->setup.clock == CLOCK_KIND_SHARED;
-    double elapsed = state->time - robot->time;
-    if (seat->is_new || !(elapsed >= 0 && elapsed <= md_valid_for(rules)))
-        elapsed = rules->period;
+    double elapsed = md_elapsed(rules, seat->is_new ? NAN : state->time - robot->time);
     md_robot_report(&robot->mind, rules, &fleet->crowd,
                     &(struct md_state){state->position, state->velocity, state->heading,
                                        shared ? state->time : request->arrival, elapsed});

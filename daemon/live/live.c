@@ -119,7 +119,8 @@ static bool load_each(struct loading *loading, const char *kind, struct statemen
 bool live_load(struct live *live, struct db *db, struct history *history, struct md_error *error)
 {
     /* Pages that are never touched take no memory. */
-    size_t most = MAX_WALLS + MAX_FIXED_OBSTACLES + MAX_ROBOTS + 2 * MAX_SENSED_OBSTACLES;
+    size_t most =
+        MD_MOST_WALLS + MD_MOST_FIXED_OBSTACLES + MD_MOST_ROBOTS + 2 * MD_MOST_SENSED_OBSTACLES;
     *live = (struct live){.history = history, .room = malloc(most * sizeof *live->room)};
     struct loading loading = {.live = live, .db = db, .error = error};
     return (live->room || md_fail_memory(error)) && policy_add_built_in(&live->policies, error) &&

@@ -8,7 +8,7 @@
 
 enum {
     MOST_STOPS = 1000,
-    MOST_ROWS_BACK = 2 * MAX_ROBOTS, /* in which the other robots are looked for */
+    MOST_ROWS_BACK = 2 * MD_MOST_ROBOTS, /* in which the other robots are looked for */
 };
 
 struct replay {
@@ -156,7 +156,7 @@ static bool load_recent(struct call *call, const struct logged *at, struct rows 
     /* A simulator may have sent far more than three periods in that time. */
     if (rows->count == 3)
         search.first = logged_read(rows, 2).id;
-    search.last = at->id + MAX_ROBOTS;
+    search.last = at->id + MD_MOST_ROBOTS;
     search.robot = NULL;
     search.limit = MOST_ROWS_BACK;
     return decisions_search(call->db, search, &call->arena, rows, &(int64_t){0}, &call->error);

@@ -96,17 +96,17 @@ static bool update_run(struct db *db, const struct run_record *run, struct md_er
 {
     static const char *const outcomes[] = {
         [RUN_ARRIVED] = "arrived", [RUN_REPLACED] = "replaced", [RUN_REMOVED] = "removed"};
-    return db_run(db,
-                  SQL("UPDATE run_log SET leg = ?, speed = ?, outcome = ?, ended = ?, delay = ?, "
-                      "least_clearance = ?, switches = ?, shield_interventions = ?, policy = ?, "
-                      "version = ? WHERE id = ? AND ended IS NULL",
-                      db_integer((int64_t)run->route.leg), db_real(run->route.speed),
-                      db_text(outcomes[run->event]),
-                      db_real(outcomes[run->event] ? run->time : NAN), db_real(run->delay),
-                      db_real(run->tally.least_clearance), db_integer(run->tally.switches),
-                      db_integer(run->tally.interventions), db_text(run->policy),
-                      db_integer(run->version), db_integer(run->id)),
-                  error);
+    return db_run(
+        db,
+        SQL("UPDATE OR FAIL run_log SET leg = ?, speed = ?, outcome = ?, ended = ?, delay = ?, "
+            "least_clearance = ?, switches = ?, shield_interventions = ?, policy = ?, "
+            "version = ? WHERE id = ? AND ended IS NULL",
+            db_integer((int64_t)run->route.leg), db_real(run->route.speed),
+            db_text(outcomes[run->event]), db_real(outcomes[run->event] ? run->time : NAN),
+            db_real(run->delay), db_real(run->tally.least_clearance),
+            db_integer(run->tally.switches), db_integer(run->tally.interventions),
+            db_text(run->policy), db_integer(run->version), db_integer(run->id)),
+        error);
 }
 
 static bool place_robot(struct db *db, const struct run_record *run, struct md_error *error)
@@ -117,7 +117,8 @@ static bool place_robot(struct db *db, const struct run_record *run, struct md_e
                           db_text(run->fleet), db_text(run->robot)),
                       error);
     return db_run(db,
-                  SQL("INSERT OR REPLACE INTO robot_places VALUES (?, ?, ?, ?, ?, ?, ?)",
+                  SQL("INSERT INTO robot_places VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO "
+                      "UPDATE SET seen = ?3, x = ?4, y = ?5, stop_x = ?6, stop_y = ?7",
                       db_text(run->fleet), db_text(run->robot), db_real(run->seen),
                       db_real(run->position.x), db_real(run->position.y), db_real(run->stop.x),
                       db_real(run->stop.y)),

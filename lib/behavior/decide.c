@@ -1,8 +1,8 @@
 #include "behavior/decide.h"
 
 #include "behavior/behaviors.h"
+#include "behavior/probe.h"
 #include "behavior/shield.h"
-#include "behavior/way.h"
 
 const char *md_progress_name(enum md_progress progress)
 {
@@ -86,6 +86,7 @@ static void follow_reference(struct md_situation *situation, struct md_reference
                                .distance =
                                    md_min(md_norm2(error) + lead * speed, rules->sensing_range),
                                .speed = md_norm2(move),
+                               .cruise = rules->max_speed,
                                .lateness = md_norm2(error) / rules->max_speed,
                                .left = speed > 0 ? INFINITY : md_norm2(error),
                                .error = error};
@@ -150,7 +151,9 @@ static bool choose(struct md_robot *robot, struct md_situation *situation,
     robot->behavior = policy->choose(situation, policy->context);
     robot->until_choice = policy->interval;
     robot->in_behavior = robot->behavior == held ? robot->in_behavior : 0;
-    return robot->behavior != held;
+    bool switched = robot->has_chosen && robot->behavior != held;
+    robot->has_chosen = true;
+    return switched;
 }
 
 /* A stop that the shield has no quarrel with is zero at once. */

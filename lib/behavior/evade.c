@@ -1,9 +1,9 @@
 /* Each velocity is tried by driving toward it, within the drive's limits, for a few seconds. */
 #include "behavior/evade.h"
 
-#include "behavior/way.h"
+#include "behavior/probe.h"
 
-enum { MOST_MOVERS = 12, DIRECTIONS = 16, SPEEDS = 3, STEPS = 12 };
+enum { MOST_MOVERS = 12, DIRECTIONS = 16, SPEEDS = 3, REFINEMENTS = 2, STEPS = 12 };
 
 static const double step_seconds = 0.25;
 
@@ -11,6 +11,8 @@ struct trial {
     const struct md_rules *rules;
     const struct md_surroundings *around;
     const struct md_motion *motion;
+    struct md_vec2 wanted, best;
+    double least; /* the cost of the best */
     size_t count;
     const struct md_neighbor *movers[MOST_MOVERS];
 };
@@ -46,7 +48,7 @@ static double danger(const struct trial *trial, struct md_vec2 from, struct md_v
         if (md_dot2(apart, apart) > reach * reach)
             continue;
         double depth = md_max(clear - md_distance_to(&path, mover->from), 0) / margin;
-        sum += depth * depth * (1 + 8 * depth * depth);
+        sum += depth * depth * (1 + 100 * depth * depth);
     }
     return 1.5 * sum / (1 + time * time);
 }
@@ -76,27 +78,47 @@ static double danger_of(const struct trial *trial, struct md_vec2 velocity, doub
     return sum;
 }
 
+static double cost_of_change(const struct trial *trial, struct md_vec2 velocity)
+{
+    return md_distance2(velocity, trial->wanted) +
+           0.25 * md_distance2(velocity, trial->motion->velocity);
+}
+
+static void try_velocity(struct trial *trial, struct md_vec2 velocity)
+{
+    double cost = cost_of_change(trial, velocity);
+    cost += cost < trial->least ? danger_of(trial, velocity, trial->least - cost) : 0;
+    trial->best = cost < trial->least ? velocity : trial->best;
+    trial->least = md_min(cost, trial->least);
+}
+
+/* `count` velocities, evenly about `centre`, from `centre` plus `offset` on. */
+static void try_ring(struct trial *trial, struct md_vec2 centre, struct md_vec2 offset, int count)
+{
+    const struct md_vec2 turn = md_direction2(2 * M_PI / count);
+    for (int i = 0; i < count; i++, offset = md_turn2(offset, turn))
+        try_velocity(trial, md_clip2(md_add2(centre, offset), trial->rules->max_speed));
+}
+
 struct md_vec2 md_evade(const struct md_rules *rules, const struct md_surroundings *around,
                         const struct md_motion *motion, struct md_vec2 wanted)
 {
     const double negligible = 0.05;
-    struct trial trial = {rules, around, motion, 0, {0}};
+    const struct md_vec2 rest = {0};
+    struct trial trial = {rules, around, motion, wanted, .best = wanted};
     list_movers(&trial);
-    double least = trial.count ? danger_of(&trial, wanted, INFINITY) : 0;
-    if (least < negligible)
+    trial.least = trial.count ? danger_of(&trial, wanted, INFINITY) : 0;
+    if (trial.least < negligible)
         return wanted;
-    const struct md_vec2 turn = md_direction2(2 * M_PI / DIRECTIONS);
-    struct md_vec2 best = wanted;
-    struct md_vec2 direction = md_norm2(wanted) > 0 ? md_unit2(wanted) : motion->heading;
-    least += 0.25 * md_distance2(wanted, motion->velocity);
-    for (int i = 0; i <= DIRECTIONS * SPEEDS; i++, direction = md_turn2(direction, turn)) {
-        int speed = (i + DIRECTIONS - 1) / DIRECTIONS;
-        struct md_vec2 velocity = md_scale2(direction, rules->max_speed * speed / SPEEDS);
-        double cost =
-            md_distance2(velocity, wanted) + 0.25 * md_distance2(velocity, motion->velocity);
-        cost += cost < least ? danger_of(&trial, velocity, least - cost) : 0;
-        best = cost < least ? velocity : best;
-        least = md_min(cost, least);
+    trial.least += cost_of_change(&trial, wanted);
+    struct md_vec2 spacing = md_scale2(md_norm2(wanted) > 0 ? md_unit2(wanted) : motion->heading,
+                                       rules->max_speed / SPEEDS);
+    try_velocity(&trial, rest);
+    for (int speed = 1; speed <= SPEEDS; speed++)
+        try_ring(&trial, rest, md_scale2(spacing, speed), DIRECTIONS);
+    for (int i = 0; i < REFINEMENTS; i++) {
+        spacing = md_scale2(spacing, 0.5);
+        try_ring(&trial, trial.best, spacing, 6);
     }
-    return best;
+    return trial.best;
 }

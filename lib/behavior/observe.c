@@ -1,5 +1,6 @@
 #include "behavior/observe.h"
 
+#include "behavior/probe.h"
 #include "behavior/way.h"
 
 enum { RAYS = 8, MOVERS = 3 };

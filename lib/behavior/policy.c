@@ -1,6 +1,7 @@
 #include "behavior/policy.h"
 
 #include "behavior/behaviors.h"
+#include "behavior/probe.h"
 #include "behavior/way.h"
 
 static md_behavior choose_fsa(struct md_situation *situation, void *context)

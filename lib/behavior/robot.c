@@ -94,4 +94,5 @@ void md_robot_restart(struct md_robot *robot)
 {
     robot->until_choice = robot->stalled = robot->stuck = robot->giving_way = robot->overruled = 0;
     robot->least_left = INFINITY;
+    robot->has_chosen = false;
 }

@@ -23,6 +23,7 @@ struct md_robot {
     size_t sent_count;
 
     md_behavior behavior;
+    bool has_chosen; /* for this task, and by this policy */
     double until_choice, in_behavior;
     double stalled, least_left; /* time since it last got nearer to its goal, and how near */
     double stuck;               /* time since it last got away from `anchor` */

@@ -134,7 +134,8 @@ struct md_course md_route_follow(struct md_route *route, const struct md_rules *
     }
     struct md_vec2 from_start = md_sub2(around->position, leg.start->position);
     double to_end = md_distance2(around->position, leg.end->position);
-    struct md_course course = {.left = to_end + leg.end->left,
+    struct md_course course = {.cruise = cruise,
+                               .left = to_end + leg.end->left,
                                .offset = md_cross2(leg.direction, from_start)};
     if (route->left > 0 && !route->arrived)
         route->lag += cruise * elapsed - (route->left - course.left);

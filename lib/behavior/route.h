@@ -8,6 +8,7 @@
 struct md_course {
     struct md_vec2 target, bearing; /* a point ahead, and the unit vector toward it */
     double distance, speed;         /* to the target, and wanted now */
+    double cruise;                  /* the schedule's speed */
     double lateness;                /* behind the schedule */
     double left;                    /* to the goal; infinite for a timed reference */
     struct md_vec2 error;           /* from where the schedule has the robot */

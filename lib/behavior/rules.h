@@ -44,6 +44,12 @@ static inline double md_valid_for(const struct md_rules *rules)
     return 3 * rules->period;
 }
 
+/* The time between two states, as it counts. After a gap, or with NaN, that is one period. */
+static inline double md_elapsed(const struct md_rules *rules, double seconds)
+{
+    return seconds >= 0 && seconds <= md_valid_for(rules) ? seconds : rules->period;
+}
+
 /* The distance that the shield keeps. */
 static inline double md_kept_distance(const struct md_rules *rules)
 {

@@ -1,5 +1,7 @@
 #include "behavior/way.h"
 
+#include "behavior/probe.h"
+
 static const double tight_margin = 0.01; /* m beyond the kept distance */
 
 /* The work is in objects looked at. It bounds a decision's delay on the densest of maps. */
@@ -8,43 +10,6 @@ enum { MOST_TURNS = 128, MOST_HOPS = 32, MOST_WORK = 200000 };
 static int most_turns(const struct md_surroundings *around)
 {
     return (int)md_clamp(MOST_WORK / ((double)around->count + 1), 4, MOST_TURNS);
-}
-
-static double distance_ahead(const struct md_surroundings *around,
-                             const struct md_neighbor *neighbor, struct md_vec2 direction,
-                             double gap)
-{
-    if (md_dot2(direction, neighbor->away) >= 0)
-        return INFINITY;
-    return md_time_to_reach(&neighbor->object, around->position, direction, around->radius + gap);
-}
-
-struct md_hit md_first_ahead(const struct md_surroundings *around, struct md_vec2 direction,
-                             double gap, enum md_kind last_kind, double most_metres)
-{
-    struct md_hit hit = {NULL, most_metres};
-    for (size_t i = 0; i < around->count; i++) {
-        const struct md_neighbor *neighbor = &around->neighbors[i];
-        if (neighbor->kind > last_kind || neighbor->gap - gap >= hit.after)
-            continue;
-        double metres = distance_ahead(around, neighbor, direction, gap);
-        hit = metres < hit.after ? (struct md_hit){neighbor, metres} : hit;
-    }
-    return hit;
-}
-
-struct md_hit md_first_met(const struct md_surroundings *around, struct md_vec2 velocity,
-                           double gap, enum md_kind first_kind, double most_seconds)
-{
-    struct md_hit hit = {NULL, most_seconds};
-    for (size_t i = 0; i < around->count; i++) {
-        const struct md_neighbor *neighbor = &around->neighbors[i];
-        double seconds = neighbor->kind < first_kind
-                             ? INFINITY
-                             : md_time_to_gap(around, neighbor, velocity, gap);
-        hit = seconds < hit.after ? (struct md_hit){neighbor, seconds} : hit;
-    }
-    return hit;
 }
 
 struct ray {
@@ -187,6 +152,13 @@ static struct md_vec2 onto_edge(const struct md_object *object, struct md_vec2 p
     return md_step2(foot, md_unit2(md_sub2(point, foot)), object->radius + clearance);
 }
 
+/* The point is on the edge, at an end of the object. The target may come into view at any step. */
+static bool is_rounding(const struct md_object *object, struct md_vec2 point, double clearance)
+{
+    double to_end = md_min(md_distance2(point, object->from), md_distance2(point, object->to));
+    return to_end < object->radius + clearance + 2e-3;
+}
+
 /* From edge to edge. It keeps to one side of what is joined, and else takes the smaller turn. */
 static double find_detour(const struct md_situation *situation, enum md_side side)
 {
@@ -209,7 +181,8 @@ static double find_detour(const struct md_situation *situation, enum md_side sid
         sign = sweep.sign;
         if (isinf(sweep.turn) || !last)
             break;
-        double onward = sweep.ray.length + clearance / 2;
+        double onward =
+            (is_rounding(&last->object, at, clearance) ? 0 : sweep.ray.length) + clearance / 2;
         at = onto_edge(&last->object, md_step2(at, sweep.ray.direction, onward), clearance);
         length += onward;
     }

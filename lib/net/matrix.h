@@ -1,10 +1,13 @@
 /* The matrix product, for inference and for training. */
 #pragma once
 
-#include <stddef.h>
+#include "base/arena.h"
 
 typedef float md_floats __attribute__((vector_size(32), aligned(4)));
 enum { MD_FLOATS = sizeof(md_floats) / sizeof(float) };
+
+/* Zeroed, and on a cache line's edge, which no whole vector then straddles. Or NULL. */
+float *md_new_floats(struct md_arena *arena, size_t count);
 
 /* Element (i, k) is at numbers[i * row_step + k * column_step], so a transpose is free. */
 struct md_matrix {

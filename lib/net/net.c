@@ -4,15 +4,16 @@
 #include "net/matrix.h"
 
 #include <math.h>
+#include <string.h>
 
 static float least(float a, float b)
 {
-    return a < b || isnan(a) ? a : b;
+    return ((a < b) | (a != a)) ? a : b;
 }
 
 static float most(float a, float b)
 {
-    return a > b || isnan(a) ? a : b;
+    return ((a > b) | (a != a)) ? a : b;
 }
 
 static void reduce(const struct md_instruction *instruction, const float *in, float *out)
@@ -37,9 +38,16 @@ static const float *locate(struct md_operand operand, const float *workspace)
     return operand.constant ? operand.constant : workspace + operand.offset;
 }
 
+/* Loops of a fixed length are what the compiler turns into vector instructions. */
 #define ELEMENTWISE(opcode, expression)                                                            \
     case opcode:                                                                                   \
-        for (size_t i = 0; i < count; i++)                                                         \
+        for (size_t start = 0; start < whole; start += MD_FLOATS) {                                \
+            float block[MD_FLOATS];                                                                \
+            for (size_t lane = 0, i = start; lane < MD_FLOATS; lane++, i++)                        \
+                block[lane] = (expression);                                                        \
+            memcpy(out + start, block, sizeof block);                                              \
+        }                                                                                          \
+        for (size_t i = whole; i < count; i++)                                                     \
             out[i] = (expression);                                                                 \
         break
 
@@ -49,6 +57,7 @@ void md_net_step(const struct md_instruction *instruction, const float *workspac
     const float *c = locate(instruction->c, workspace);
     float alpha = instruction->alpha, beta = instruction->beta;
     size_t count = instruction->count, rows = instruction->rows, depth = instruction->depth;
+    size_t whole = count / MD_FLOATS * MD_FLOATS;
     switch (instruction->opcode) {
         ELEMENTWISE(MD_OP_COPY, a[i]);
         ELEMENTWISE(MD_OP_ABS, fabsf(a[i]));

@@ -2,7 +2,6 @@
 
 #include "base/lanes.h"
 #include "base/random.h"
-#include "net/matrix.h"
 
 #include <string.h>
 
@@ -12,17 +11,17 @@ bool md_q_create(struct md_q_network *network, struct md_q_shape shape, struct m
                  struct md_error *error)
 {
     size_t head = (shape.actions / MD_FLOATS + 1) * MD_FLOATS;
-    *network = (struct md_q_network){shape,
-                                     {shape.inputs, shape.hidden, shape.hidden, head},
-                                     .transposed =
-                                         MD_NEW(arena, float, shape.hidden *(shape.hidden + head))};
+    *network = (struct md_q_network){
+        shape,
+        {shape.inputs, shape.hidden, shape.hidden, head},
+        .transposed = md_new_floats(arena, shape.hidden * (shape.hidden + head))};
     bool made = network->transposed;
     for (size_t layer = 0; layer < MD_Q_LAYERS; layer++) {
         size_t out = network->widths[layer + 1];
         network->starts[layer] = network->size;
         network->size += (network->widths[layer] + 1) * out;
-        network->outputs[layer] = MD_NEW(arena, float, shape.batch *out);
-        network->slopes[layer] = MD_NEW(arena, float, shape.batch *out);
+        network->outputs[layer] = md_new_floats(arena, shape.batch * out);
+        network->slopes[layer] = md_new_floats(arena, shape.batch * out);
         made = made && network->outputs[layer] && network->slopes[layer];
     }
     return made || md_fail_memory(error);
@@ -72,6 +71,17 @@ const float *md_q_forward(struct md_q_network *network, const float *parameters,
             q[i] += shift;
     }
     return inputs;
+}
+
+size_t md_q_best(const struct md_q_network *network, const float *q)
+{
+    size_t best = 0;
+    float most = q[0];
+    for (size_t i = 1; i < network->shape.actions; i++) {
+        best = q[i] > most ? i : best;
+        most = q[i] > most ? q[i] : most;
+    }
+    return best;
 }
 
 /* Clears the slopes of the units that were off, unless `outputs` is NULL, and sums each column. */

@@ -1,8 +1,8 @@
 /* A Q-network that can be trained: two hidden layers with ReLU, and a dueling or a plain head. */
 #pragma once
 
-#include "base/arena.h"
 #include "base/error.h"
+#include "net/matrix.h"
 
 #include <stdint.h>
 
@@ -34,6 +34,9 @@ void md_q_randomize(const struct md_q_network *network, float *parameters, uint6
 /* Q for each row of inputs, as rows of widths[MD_Q_LAYERS]. It lasts until the next call. */
 const float *md_q_forward(struct md_q_network *network, const float *parameters,
                           const float *inputs, size_t rows);
+
+/* The action with the highest Q in one such row. */
+size_t md_q_best(const struct md_q_network *network, const float *q);
 
 /* After md_q_forward: the gradient of the sum over rows of slopes[row] * Q[row][actions[row]]. */
 void md_q_backward(struct md_q_network *network, const float *parameters, const float *inputs,

@@ -2,15 +2,11 @@
 
 #include "base/scalar.h"
 #include "behavior/decide.h"
+#include "behavior/limits.h"
 #include "train/built_in.h"
-#include "train/supervisor.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* The same bounds as the daemon's. */
-static const double most_coordinate = 1e8, most_speed = 1e4, most_angle = 1e9;
-enum { MOST_ROBOTS = 16384, MOST_WALLS = 65536, MOST_OBSTACLES = 1024, MOST_POINTS = 10000 };
 
 struct robot {
     struct md_robot mind;
@@ -24,7 +20,7 @@ struct motiond_fleet {
     struct md_floor floor;
     struct md_neighbor *room;
     struct md_policy policy;
-    struct md_object sensed[MOST_OBSTACLES];
+    struct md_object sensed[MD_MOST_SENSED_OBSTACLES];
     double time; /* of the last decision, or minus infinity */
     size_t count;
     struct robot robots[];
@@ -74,7 +70,7 @@ struct motiond_fleet *motiond_fleet_new(size_t robots, enum motiond_drive drive,
     struct md_error own;
     struct md_rules rules;
     struct motiond_fleet *fleet = NULL;
-    if (!check_count(robots, MOST_ROBOTS, "robots", &own) ||
+    if (!check_count(robots, MD_MOST_ROBOTS, "robots", &own) ||
         !take_settings(&rules, drive, settings, &own) ||
         !((fleet = calloc(1, sizeof *fleet + robots * sizeof *fleet->robots)) ||
           md_fail_memory(&own))) {
@@ -103,34 +99,28 @@ void motiond_fleet_free(struct motiond_fleet *fleet)
     free(fleet);
 }
 
-/* It takes over the arena that the policy lives in. */
-static void install_policy(struct motiond_fleet *fleet, struct md_policy policy,
-                           struct md_arena arena)
+static bool use_policy(struct motiond_fleet *fleet, const struct md_built_in *source,
+                       struct motiond_error *error)
 {
+    struct md_error own;
+    struct md_arena arena = {0};
+    struct md_policy policy;
+    if (!md_built_in_load(source, &arena, &policy, &own)) {
+        md_arena_free(&arena);
+        return md_publish_error(&own, error);
+    }
     md_arena_free(&fleet->policy_arena);
     fleet->policy_arena = arena;
     fleet->policy = policy;
     for (size_t i = 0; i < fleet->count; i++)
         md_robot_restart(&fleet->robots[i].mind);
+    return true;
 }
 
 bool motiond_fleet_use_onnx(struct motiond_fleet *fleet, const void *onnx, size_t size,
                             struct motiond_error *error)
 {
-    struct md_error own;
-    struct md_arena arena = {0};
-    struct md_supervisor *supervisor = MD_NEW(&arena, struct md_supervisor, 1);
-    if ((supervisor || md_fail_memory(&own)) &&
-        md_supervisor_load(onnx, size, (struct md_labels){0}, &arena, supervisor, &own) &&
-        ((supervisor->labels.behaviors && supervisor->layout != MD_CLIENT) ||
-         md_fail(&own, MD_IMPOSSIBLE,
-                 "the model's metadata must give its behaviors, and an observation other than "
-                 "client"))) {
-        install_policy(fleet, md_supervisor_policy(supervisor), arena);
-        return true;
-    }
-    md_arena_free(&arena);
-    return md_publish_error(&own, error);
+    return use_policy(fleet, &(struct md_built_in){.onnx = {onnx, size}}, error);
 }
 
 bool motiond_fleet_use_policy(struct motiond_fleet *fleet, const char *name,
@@ -138,14 +128,10 @@ bool motiond_fleet_use_policy(struct motiond_fleet *fleet, const char *name,
 {
     struct md_error own;
     const struct md_built_in *built_in = md_built_in_find(name);
-    if (!built_in) {
-        md_error_set(&own, MD_MALFORMED, "no policy named %.60s is built in", name);
-        return md_publish_error(&own, error);
-    }
-    if (!built_in->rule)
-        return motiond_fleet_use_onnx(fleet, built_in->onnx.data, built_in->onnx.size, error);
-    install_policy(fleet, *built_in->rule, (struct md_arena){0});
-    return true;
+    if (built_in)
+        return use_policy(fleet, built_in, error);
+    md_error_set(&own, MD_MALFORMED, "no policy named %.60s is built in", name);
+    return md_publish_error(&own, error);
 }
 
 static bool build_floor(const double *ends, size_t count, struct md_arena *arena,
@@ -155,7 +141,7 @@ static bool build_floor(const double *ends, size_t count, struct md_arena *arena
     if (!walls)
         return md_fail_memory(error);
     for (size_t i = 0; i < count; i++) {
-        if (!check_numbers(ends + 4 * i, 4, most_coordinate, "wall", i, error))
+        if (!check_numbers(ends + 4 * i, 4, MD_MOST_COORDINATE, "wall", i, error))
             return false;
         walls[i] =
             (struct md_object){.from = vector_at(ends + 4 * i), .to = vector_at(ends + 4 * i + 2)};
@@ -171,9 +157,10 @@ bool motiond_fleet_set_walls(struct motiond_fleet *fleet, const double *walls, s
     struct md_arena arena = {0};
     struct md_floor floor;
     struct md_neighbor *room = NULL;
-    if (!check_count(count, MOST_WALLS, "walls", &own) ||
+    if (!check_count(count, MD_MOST_WALLS, "walls", &own) ||
         !build_floor(walls, count, &arena, &floor, &own) ||
-        !((room = MD_NEW(&arena, struct md_neighbor, count + fleet->count + MOST_OBSTACLES)) ||
+        !((room = MD_NEW(&arena, struct md_neighbor,
+                         count + fleet->count + MD_MOST_SENSED_OBSTACLES)) ||
           md_fail_memory(&own))) {
         md_arena_free(&arena);
         return md_publish_error(&own, error);
@@ -195,7 +182,7 @@ static bool build_route(const double *points, size_t count, double speed, struct
         return md_fail(error, MD_MALFORMED,
                        "a route has two points or more, and a speed from 0 up");
     for (size_t i = 0; i < count; i++)
-        if (!check_numbers(points + 2 * i, 2, most_coordinate, "point", i, error))
+        if (!check_numbers(points + 2 * i, 2, MD_MOST_COORDINATE, "point", i, error))
             return false;
     route->points = calloc(count, sizeof *route->points);
     if (!route->points)
@@ -212,7 +199,7 @@ bool motiond_fleet_set_route(struct motiond_fleet *fleet, size_t robot, const do
     struct md_error own;
     struct md_route route;
     if (!(robot < fleet->count || md_fail(&own, MD_MALFORMED, "there is no robot %zu", robot)) ||
-        !check_count(count, MOST_POINTS, "points in a route", &own) ||
+        !check_count(count, MD_MOST_ROUTE_POINTS, "points in a route", &own) ||
         !build_route(points, count, speed, &route, &own))
         return md_publish_error(&own, error);
     free(fleet->robots[robot].route.points);
@@ -228,9 +215,9 @@ static bool check_states(const struct motiond_fleet *fleet, double time,
         return md_fail(error, MD_MALFORMED, "the time is %g, and must be after %g", time,
                        fleet->time);
     for (size_t i = 0; i < fleet->count; i++)
-        if (!check_numbers(states[i].position, 2, most_coordinate, "robot", i, error) ||
-            !check_numbers(states[i].velocity, 2, most_speed, "robot", i, error) ||
-            !check_numbers(&states[i].heading, 1, most_angle, "robot", i, error))
+        if (!check_numbers(states[i].position, 2, MD_MOST_COORDINATE, "robot", i, error) ||
+            !check_numbers(states[i].velocity, 2, MD_MOST_SPEED, "robot", i, error) ||
+            !check_numbers(&states[i].heading, 1, MD_MOST_HEADING, "robot", i, error))
             return false;
     return true;
 }
@@ -240,10 +227,10 @@ static bool take_obstacles(const struct motiond_obstacle *obstacles, size_t coun
 {
     for (size_t i = 0; i < count; i++) {
         const struct motiond_obstacle *obstacle = &obstacles[i];
-        if (!check_numbers(obstacle->position, 2, most_coordinate, "obstacle", i, error) ||
-            !check_numbers(obstacle->velocity, 2, most_speed, "obstacle", i, error))
+        if (!check_numbers(obstacle->position, 2, MD_MOST_COORDINATE, "obstacle", i, error) ||
+            !check_numbers(obstacle->velocity, 2, MD_MOST_SPEED, "obstacle", i, error))
             return false;
-        if (!(obstacle->radius >= 0 && obstacle->radius <= most_coordinate))
+        if (!(obstacle->radius >= 0 && obstacle->radius <= MD_MOST_COORDINATE))
             return md_fail(error, MD_MALFORMED, "obstacle %zu has a radius of %g", i,
                            obstacle->radius);
         sensed[i] = md_disc(vector_at(obstacle->position), obstacle->radius);
@@ -277,11 +264,10 @@ bool motiond_fleet_decide(struct motiond_fleet *fleet, double time,
 {
     struct md_error own;
     if (!check_states(fleet, time, states, &own) ||
-        !check_count(obstacle_count, MOST_OBSTACLES, "obstacles", &own) ||
+        !check_count(obstacle_count, MD_MOST_SENSED_OBSTACLES, "obstacles", &own) ||
         !take_obstacles(obstacles, obstacle_count, fleet->sensed, &own))
         return md_publish_error(&own, error);
-    double elapsed = time - fleet->time <= md_valid_for(&fleet->rules) ? time - fleet->time
-                                                                       : fleet->rules.period;
+    double elapsed = md_elapsed(&fleet->rules, time - fleet->time);
     fleet->time = time;
     for (size_t i = 0; i < fleet->count; i++)
         md_robot_report(&fleet->robots[i].mind, &fleet->rules, &fleet->crowd,

@@ -19,3 +19,12 @@ const struct md_built_in *md_built_in_find(const char *name)
         policy++;
     return policy->name ? policy : NULL;
 }
+
+bool md_built_in_load(const struct md_built_in *built_in, struct md_arena *arena,
+                      struct md_policy *policy, struct md_error *error)
+{
+    if (!built_in->rule)
+        return md_policy_load(built_in->onnx.data, built_in->onnx.size, arena, policy, error);
+    *policy = *built_in->rule;
+    return true;
+}

@@ -1,8 +1,8 @@
 /* The policies that need no file. */
 #pragma once
 
-#include "behavior/policy.h"
 #include "net/onnx_export.h"
+#include "train/supervisor.h"
 
 /* Each has a rule or an ONNX file. */
 struct md_built_in {
@@ -16,3 +16,7 @@ extern const struct md_built_in md_built_ins[];
 
 /* Or NULL. */
 const struct md_built_in *md_built_in_find(const char *name);
+
+/* The policy lives in `arena`. */
+bool md_built_in_load(const struct md_built_in *built_in, struct md_arena *arena,
+                      struct md_policy *policy, struct md_error *error);

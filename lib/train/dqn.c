@@ -5,6 +5,8 @@
 #include <math.h>
 #include <string.h>
 
+enum { FLOATS_IN_A_LINE = 16 }; /* of the cache */
+
 /* Each has a row for each transition that was drawn. */
 struct md_batch {
     size_t *indices;
@@ -16,10 +18,10 @@ static bool create_batch(struct md_dqn *dqn, size_t rows, size_t inputs, struct 
 {
     struct md_batch *batch = dqn->batch = MD_NEW(arena, struct md_batch, 1);
     return batch && (batch->indices = MD_NEW(arena, size_t, rows)) &&
-           (batch->before = MD_NEW(arena, float, rows *inputs)) &&
-           (batch->after = MD_NEW(arena, float, rows *inputs)) &&
-           (batch->weights = MD_NEW(arena, float, rows)) &&
-           (batch->targets = MD_NEW(arena, float, rows)) &&
+           (batch->before = md_new_floats(arena, rows * inputs)) &&
+           (batch->after = md_new_floats(arena, rows * inputs)) &&
+           (batch->weights = md_new_floats(arena, rows)) &&
+           (batch->targets = md_new_floats(arena, rows)) &&
            (batch->actions = MD_NEW(arena, uint8_t, rows));
 }
 
@@ -36,52 +38,35 @@ bool md_dqn_create(struct md_dqn *dqn, const struct md_dqn_settings *settings, s
     float **sets[] = {&dqn->parameters, &dqn->target, &dqn->gradient, &dqn->adam.mean,
                       &dqn->adam.square};
     for (size_t i = 0; i < MD_COUNT(sets); i++)
-        if (!(*sets[i] = MD_NEW(arena, float, dqn->network.size)))
+        if (!(*sets[i] = md_new_floats(arena, dqn->network.size)))
             return md_fail_memory(error);
     dqn->target = settings->target_every ? dqn->target : dqn->parameters;
     md_q_randomize(&dqn->network, dqn->parameters, &dqn->random);
     return create_batch(dqn, settings->batch, inputs, arena) || md_fail_memory(error);
 }
 
-static uint8_t best_of(const struct md_dqn *dqn, const float *q)
+void md_trace_act(struct md_trace *trace, const float *observation, size_t action)
 {
-    size_t best = 0;
-    float most = q[0];
-    for (size_t i = 1; i < dqn->network.shape.actions; i++) {
-        best = q[i] > most ? i : best;
-        most = q[i] > most ? q[i] : most;
-    }
-    return (uint8_t)best;
-}
-
-size_t md_dqn_best(struct md_dqn *dqn, const float *observation)
-{
-    return best_of(dqn, md_q_forward(&dqn->network, dqn->parameters, observation, 1));
-}
-
-void md_trace_act(struct md_trace *trace, const struct md_dqn *dqn, const float *observation,
-                  size_t action)
-{
-    size_t slot = trace->end++ % dqn->settings.n_step, inputs = dqn->replay.inputs;
+    size_t slot = trace->end++ % trace->settings->n_step, inputs = trace->replay->inputs;
     memcpy(&trace->observations[slot * inputs], observation, inputs * sizeof *observation);
     trace->actions[slot] = (uint8_t)action;
 }
 
-void md_trace_reward(struct md_trace *trace, struct md_dqn *dqn, double reward, const float *next)
+void md_trace_reward(struct md_trace *trace, double reward, const float *next)
 {
-    size_t steps = dqn->settings.n_step;
+    size_t steps = trace->settings->n_step;
     if (trace->end > trace->first)
         trace->rewards[(trace->end - 1) % steps] = reward;
     for (; trace->end - trace->first >= (next ? steps : 1); trace->first++) {
-        const float *before = &trace->observations[trace->first % steps * dqn->replay.inputs];
+        const float *before = &trace->observations[trace->first % steps * trace->replay->inputs];
         double sum = 0, discount = 1;
         for (size_t step = trace->first; step < trace->end; step++) {
             sum += discount * trace->rewards[step % steps];
-            discount *= dqn->settings.gamma;
+            discount *= trace->settings->gamma;
         }
         struct md_transition transition = {(float)sum, next ? (float)discount : 0,
                                            trace->actions[trace->first % steps]};
-        md_replay_add(&dqn->replay, transition, before, next ? next : before);
+        md_replay_add(trace->replay, transition, before, next ? next : before);
     }
 }
 
@@ -96,7 +81,8 @@ static void draw_batch(struct md_dqn *dqn, double correction)
         double odds;
         size_t index = batch->indices[row] = md_replay_draw(replay, &dqn->random, &odds);
         __builtin_prefetch(&replay->transitions[index]);
-        __builtin_prefetch(&replay->observations[index * 2 * inputs]);
+        for (size_t i = 0; i < 2 * inputs; i += FLOATS_IN_A_LINE)
+            __builtin_prefetch(&replay->observations[index * 2 * inputs + i]);
         batch->weights[row] = odds == 1 ? 1 : powf((float)odds, (float)-correction);
         most = batch->weights[row] > most ? batch->weights[row] : most;
     }
@@ -116,7 +102,7 @@ static void find_targets(struct md_dqn *dqn)
     const float *picker = dqn->settings.double_q ? dqn->parameters : dqn->target;
     const float *q = md_q_forward(&dqn->network, picker, batch->after, rows);
     for (size_t row = 0; row < rows; row++)
-        batch->actions[row] = best_of(dqn, &q[row * width]);
+        batch->actions[row] = (uint8_t)md_q_best(&dqn->network, &q[row * width]);
     if (picker != dqn->target)
         q = md_q_forward(&dqn->network, dqn->target, batch->after, rows);
     for (size_t row = 0; row < rows; row++) {

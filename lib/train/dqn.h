@@ -28,21 +28,20 @@ struct md_dqn {
 bool md_dqn_create(struct md_dqn *dqn, const struct md_dqn_settings *settings, size_t inputs,
                    size_t actions, uint64_t seed, struct md_arena *arena, struct md_error *error);
 
-size_t md_dqn_best(struct md_dqn *dqn, const float *observation);
-
-/* One agent's last steps, which wait for their rewards. It starts zeroed but for `observations`. */
+/* One agent's last steps, which wait for their rewards. The caller sets its first three members. */
 struct md_trace {
-    float *observations; /* room for n_step */
+    const struct md_dqn_settings *settings;
+    struct md_replay *replay; /* where they go */
+    float *observations;      /* room for n_step */
     uint8_t actions[MD_MOST_STEPS];
     double rewards[MD_MOST_STEPS];
     size_t first, end;
 };
 
-void md_trace_act(struct md_trace *trace, const struct md_dqn *dqn, const float *observation,
-                  size_t action);
+void md_trace_act(struct md_trace *trace, const float *observation, size_t action);
 
 /* What the last action earned, and where it led. With NULL for that, the episode is over. */
-void md_trace_reward(struct md_trace *trace, struct md_dqn *dqn, double reward, const float *next);
+void md_trace_reward(struct md_trace *trace, double reward, const float *next);
 
 /*
  * One gradient step on Huber's loss, which it returns. `done` runs from 0 to 1 over a training: the

@@ -80,12 +80,25 @@ static double reward_for_error(double error, double period)
     return -10 * (tanh(error * period - 0.4) + tanh(0.4));
 }
 
+/*
+ * Without this, the way into a pocket would pay and the way out would cost. A jump is a thing that
+ * came into view or left it, and is no doing of the robot's.
+ */
+static double seconds_of_detour_saved(const struct md_outcome *outcome)
+{
+    const struct md_situation *situation = outcome->situation;
+    double saved = outcome->former_detour - outcome->detour;
+    bool is_jump = !(fabs(saved) <= 2 * situation->rules->max_speed * md_rule.interval);
+    return is_jump ? 0 : saved / situation->course.cruise;
+}
+
 /* Returns are noisy beside what one choice changes. The last two terms settle the near ties. */
 static double warehouse_reward(const struct md_outcome *outcome)
 {
     double lateness = outcome->situation->course.lateness;
-    return outcome->former_lateness - lateness - 0.01 * md_min(lateness, 8) -
-           4 * (outcome->close_steps > 0) - 0.12 * outcome->switched - 0.025 * outcome->departure;
+    return outcome->former_lateness - lateness + seconds_of_detour_saved(outcome) -
+           0.01 * md_min(lateness, 8) - 4 * (outcome->close_steps > 0) - 0.12 * outcome->switched -
+           0.025 * outcome->departure;
 }
 
 static double classic_reward(unsigned tasks, const struct md_outcome *outcome)

@@ -30,7 +30,8 @@ size_t md_recipe_behaviors(const struct md_recipe *recipe, md_behavior behaviors
 /* What the last choice earned, now that it has led here, with so many steps too close. */
 struct md_outcome {
     const struct md_situation *situation;
-    double former_lateness; /* s, at that choice */
+    double former_lateness;       /* s, at that choice */
+    double former_detour, detour; /* m, on the shorter side: at that choice, and now */
     bool switched;
     double departure; /* from the rule's choice: 0 to 1 in traffic, and up to 5 with none */
     size_t close_steps;

@@ -40,6 +40,14 @@ void md_replay_add(struct md_replay *replay, struct md_transition transition, co
     replay->next = (replay->next + 1) % replay->capacity;
 }
 
+void md_replay_add_all(struct md_replay *replay, const struct md_replay *more)
+{
+    for (size_t i = 0; i < more->count; i++) {
+        const float *pair = &more->observations[i * 2 * more->inputs];
+        md_replay_add(replay, more->transitions[i], pair, pair + more->inputs);
+    }
+}
+
 size_t md_replay_draw(const struct md_replay *replay, uint64_t *random, double *odds)
 {
     *odds = 1;

@@ -27,6 +27,8 @@ bool md_replay_create(struct md_replay *replay, size_t capacity, size_t inputs, 
 void md_replay_add(struct md_replay *replay, struct md_transition transition, const float *before,
                    const float *after);
 
+void md_replay_add_all(struct md_replay *replay, const struct md_replay *more);
+
 /* `*odds` is its chance of being drawn, as a multiple of an even chance. */
 size_t md_replay_draw(const struct md_replay *replay, uint64_t *random, double *odds);
 

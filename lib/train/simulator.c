@@ -240,8 +240,7 @@ bool md_simulate(const struct md_scenario *scenario, const struct md_policy *pol
     struct md_simulation *simulation = md_simulation_start(scenario, 0, &arena, error);
     bool going = simulation;
     while (going && md_simulation_step(simulation, policy))
-        going = !watcher.carry_on || watcher.carry_on(watcher.context, 0) ||
-                md_fail(error, MD_STOPPED, "it was stopped");
+        going = md_carry_on(watcher, 0, error);
     if (going)
         *score = md_simulation_score(simulation);
     md_arena_free(&arena);

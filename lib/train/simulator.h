@@ -1,8 +1,8 @@
 /* Robots that obey the decisions of md_decide, as far as their drives can. */
 #pragma once
 
+#include "base/watcher.h"
 #include "behavior/decide.h"
-#include "timing/sarsa.h"
 #include "train/scenario.h"
 
 struct md_simulated {

@@ -21,9 +21,8 @@ void md_layout_observe(enum md_layout layout, struct md_situation *situation, si
 /* s for which a choice holds. */
 double md_layout_interval(enum md_layout layout);
 
-/* The rule takes over from a warehouse network that makes no progress. */
-md_behavior md_layout_overrule(enum md_layout layout, struct md_situation *situation,
-                               md_behavior chosen);
+/* The rule takes over from a warehouse network that makes no progress, but not from a NaN. */
+bool md_layout_is_overruled(enum md_layout layout, const struct md_robot *robot);
 
 /* As text. Both are NULL for a network that cannot drive a robot. */
 struct md_labels {
@@ -45,5 +44,15 @@ bool md_supervisor_load(const void *onnx, size_t size, struct md_labels given,
                         struct md_arena *arena, struct md_supervisor *supervisor,
                         struct md_error *error);
 
+/* It has labels, and needs no observation from the robots. */
+static inline bool md_supervisor_observes(const struct md_supervisor *supervisor)
+{
+    return supervisor->labels.observation && supervisor->layout != MD_CLIENT;
+}
+
 /* It points at `supervisor`, which has labels. A NaN among the scores is no answer. */
 struct md_policy md_supervisor_policy(struct md_supervisor *supervisor);
+
+/* For a file whose metadata makes it observe. The policy lives in `arena`. */
+bool md_policy_load(const void *onnx, size_t size, struct md_arena *arena, struct md_policy *policy,
+                    struct md_error *error);

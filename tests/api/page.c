@@ -94,11 +94,11 @@ SCENARIO(a_long_run_is_replayed_in_parts)
 
 SCENARIO(a_training_has_a_learning_curve_and_jobs_list_newest_first)
 {
-    const char *recipe = "{'policy': 'p', 'preset': 'classic', 'decisions': 1000}";
+    const char *recipe = "{'policy': 'p', 'preset': 'classic', 'decisions': 1200}";
     expect(202, send_text("POST", "/v1/trainings", recipe));
     expect(202, send_text("POST", "/v1/trainings", recipe));
     await_query("SELECT state FROM jobs WHERE id = 1", "done");
-    assert_contains(get_plot("/v1/trainings/1/curve.svg"), "data-x=\"0 1060\"");
+    assert_contains(get_plot("/v1/trainings/1/curve.svg"), "data-x=\"0 1272\"");
     expect_refusal(404, "no training 3", send_text("GET", "/v1/trainings/3/curve.svg", NULL));
     assert_int_equal(number_at(GET("/v1/jobs?order=newest&limit=1"), "next"), 2);
     assert_int_equal(number_at(GET("/v1/jobs?order=newest&after=2"), "jobs.0.id"), 1);

@@ -56,7 +56,7 @@ SCENARIO(the_command_line_and_a_job_give_the_same_file)
     train(BRIEF ", 'seed': 7");
     const char *output = RUN(0, "] 100%", "train", "--preset", "classic", "--seed", "7",
                              "--decisions", "2000", "--output", in_folder("p.onnx"));
-    assert_contains(output, "\"curve\":[{\"decisions\":200,");
+    assert_contains(output, "\"curve\":[{\"decisions\":201,");
     struct bytes written = read_file(in_folder("p.onnx"));
     struct bytes stored = send_text("GET", "/v1/policies/p/versions/1/onnx", NULL).body;
     check(written.size == stored.size && memcmp(written.data, stored.data, stored.size) == 0);

@@ -164,15 +164,16 @@ static void time_steps(size_t count)
                                              .gamma = 0.99,
                                              .learning_rate = 1e-4};
     struct md_dqn dqn;
-    struct md_trace trace = {.observations = allocate(INPUTS, sizeof(float))};
+    struct md_trace trace = {&settings, &dqn.replay,
+                             .observations = allocate(INPUTS, sizeof(float))};
     float observation[INPUTS] = {0};
     uint64_t random = 1;
     OR_EXIT(md_dqn_create(&dqn, &settings, INPUTS, ACTIONS, 1, &arena, &(struct md_error){0}));
     for (size_t i = 0; i < TRANSITIONS; i++) {
-        md_trace_act(&trace, &dqn, observation, i % ACTIONS);
+        md_trace_act(&trace, observation, i % ACTIONS);
         for (size_t j = 0; j < INPUTS; j++)
             observation[j] = (float)(2 * md_random(&random) - 1);
-        md_trace_reward(&trace, &dqn, (double)(i % ACTIONS) / ACTIONS, observation);
+        md_trace_reward(&trace, (double)(i % ACTIONS) / ACTIONS, observation);
     }
     double start = cpu();
     for (size_t i = 0; i < count; i++)

@@ -34,14 +34,8 @@ void offer(struct md_surroundings *around, struct md_object object)
 
 const struct md_policy *built_in_policy(const char *name)
 {
-    const struct md_built_in *built_in = md_built_in_find(name);
-    if (built_in->rule)
-        return built_in->rule;
-    struct md_supervisor *supervisor = allocate(1, sizeof *supervisor);
     struct md_policy *policy = allocate(1, sizeof *policy);
-    assert_ok(md_supervisor_load(built_in->onnx.data, built_in->onnx.size, (struct md_labels){0},
-                                 &arena, supervisor, &error));
-    *policy = md_supervisor_policy(supervisor);
+    assert_ok(md_built_in_load(md_built_in_find(name), &arena, policy, &error));
     return policy;
 }
 

@@ -1,5 +1,10 @@
+#include "doc/training.h"
+#include "net/onnx.h"
 #include "support/fleets.h"
+#include "train/built_in.h"
 #include "train/train.h"
+
+#include <sched.h>
 
 static float *random_floats(size_t count)
 {
@@ -7,6 +12,28 @@ static float *random_floats(size_t count)
     for (size_t i = 0; i < count; i++)
         numbers[i] = (float)uniform(-1, 1);
     return numbers;
+}
+
+SCENARIO(the_product_is_the_plain_sum_at_every_shape)
+{
+    const size_t widths[] = {1, 7, 8, 16, 24, 43, 64, 80, 144};
+    seed_random(1);
+    for (size_t shape = 0; shape < 19 * MD_COUNT(widths); shape++) {
+        size_t rows = 1 + shape / MD_COUNT(widths), depth = 1 + below(20);
+        size_t columns = widths[shape % MD_COUNT(widths)];
+        const float *numbers = random_floats(rows * depth), *b = random_floats(depth * columns);
+        float *out = random_floats(rows * columns);
+        struct md_matrix a = below(2) ? md_matrix_of(numbers, rows, depth)
+                                      : md_transposed(md_matrix_of(numbers, depth, rows));
+        md_multiply(a, b, columns, out);
+        for (size_t i = 0; i < rows * columns; i++) {
+            double sum = 0;
+            for (size_t k = 0; k < depth; k++)
+                sum += (double)numbers[i / columns * a.row_step + k * a.column_step] *
+                       b[k * columns + i % columns];
+            assert_near(out[i], sum, 1e-5);
+        }
+    }
 }
 
 enum { ROWS = 7, INPUTS = 5, ACTIONS = 3 };
@@ -108,11 +135,11 @@ static const struct md_dqn_settings small = {
 SCENARIO(n_step_returns_are_discounted_sums_that_end_with_the_episode)
 {
     struct md_dqn dqn;
-    struct md_trace trace = {.observations = allocate(2, sizeof(float))};
+    struct md_trace trace = {&small, &dqn.replay, .observations = allocate(2, sizeof(float))};
     assert_ok(md_dqn_create(&dqn, &small, 1, 3, 1, &arena, &error));
     for (int step = 0; step < 3; step++) {
-        md_trace_act(&trace, &dqn, &(float){(float)step}, (size_t)step);
-        md_trace_reward(&trace, &dqn, 1 << 2 * step, step < 2 ? &(float){(float)step + 1} : NULL);
+        md_trace_act(&trace, &(float){(float)step}, (size_t)step);
+        md_trace_reward(&trace, 1 << 2 * step, step < 2 ? &(float){(float)step + 1} : NULL);
     }
     const struct md_transition *got = dqn.replay.transitions;
     check(dqn.replay.count == 3 && dqn.replay.observations[1] == 2);
@@ -158,15 +185,39 @@ static struct md_training train(const struct md_recipe *recipe)
     return training;
 }
 
-SCENARIO(a_seed_fixes_the_model)
+static struct md_bytes train_on_one_core(const struct md_recipe *recipe)
+{
+    cpu_set_t all, one;
+    CPU_ZERO(&one);
+    CPU_SET(sched_getcpu(), &one);
+    check(sched_getaffinity(0, sizeof all, &all) == 0 &&
+          sched_setaffinity(0, sizeof one, &one) == 0);
+    struct md_bytes file = train(recipe).file;
+    check(sched_setaffinity(0, sizeof all, &all) == 0);
+    return file;
+}
+
+SCENARIO(a_seed_fixes_the_model_on_any_number_of_cores)
 {
     struct md_recipe recipe = md_preset_recipe(MD_CLASSIC_PRESET);
     recipe.decisions = 2000;
-    struct md_bytes first = train(&recipe).file, again = train(&recipe).file;
+    struct md_bytes first = train(&recipe).file, again = train_on_one_core(&recipe);
     recipe.seed++;
     struct md_bytes other = train(&recipe).file;
     check(first.size == again.size && memcmp(first.data, again.data, first.size) == 0);
     check(first.size == other.size && memcmp(first.data, other.data, first.size) != 0);
+}
+
+SCENARIO(the_default_policy_has_the_recipe_of_the_warehouse_preset)
+{
+    json_setup();
+    struct md_bytes onnx = md_built_in_find("default")->onnx;
+    struct field request = json_empty_root(&arena, &error);
+    struct training_doc doc;
+    struct md_model model;
+    assert_ok(training_read(&request, &doc));
+    assert_ok(md_onnx_load(onnx.data, onnx.size, &arena, &model, &error));
+    assert_string_equal(md_model_property(&model, "recipe"), doc.description);
 }
 
 SCENARIO(the_classic_preset_learns_the_optimum_of_the_published_scenario)

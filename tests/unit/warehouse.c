@@ -183,6 +183,17 @@ SCENARIO(a_robot_finds_its_way_out_of_a_pocket)
         5);
 }
 
+SCENARIO(a_robot_that_was_pushed_behind_a_rack_takes_the_short_way_back)
+{
+    struct md_scenario scenario = {warehouse, 30,
+                                   OBJECTS(WALL(1.3, -1.3, 25, -1.3), WALL(1.3, -1.3, 1.3, -6.5),
+                                           WALL(1.3, -6.5, 25, -6.5), WALL(25, -1.3, 25, -6.5)),
+                                   ROBOTS(ROUTE({0, 0}, {8, 0}))};
+    struct md_simulation *simulation = start(&scenario);
+    simulation->robots->motion.position = (struct md_vec2){1.5, -7.5};
+    assert_between(run_for(simulation, &md_rule, 20)->arrival, 8, 14);
+}
+
 SCENARIO(a_closed_route_is_followed_past_obstacles_on_a_leg_and_on_a_corner)
 {
     expect_all_to_arrive(
