@@ -77,7 +77,9 @@ static bool unpack(const struct cell *cell, struct part parts[MOST_PARTS])
         return false;
     size_t at = sizeof *header;
     for (int i = 0; i < MOST_PARTS; at += parts[i++].size) {
-        if (header->sizes[i] > cell->size - at)
+        bool is_aligned =
+            !header->sizes[i] || at % (i < 2 ? sizeof(double) : sizeof(uint32_t)) == 0;
+        if (header->sizes[i] > cell->size - at || !is_aligned)
             return false;
         parts[i] = (struct part){(char *)cell->text + at, header->sizes[i]};
     }
@@ -109,7 +111,11 @@ bool curve_unpack(const struct cell *cell, struct md_curve *curve, struct md_err
                                .cubics = parts[1].bytes,
                                .waypoint_s = parts[2].bytes,
                                .stops = parts[3].bytes};
-    return true;
+    return sound(parts[0].size == (pieces + 1) * sizeof(double) && curve->joint_count >= 1 &&
+                     curve->joint_count <= MD_MAX_JOINTS &&
+                     parts[1].size == pieces * curve->joint_count * sizeof(struct md_cubic) &&
+                     curve->waypoint_count,
+                 "curve", error);
 }
 
 bool profile_pack(const struct md_profile *profile, struct md_arena *arena, struct cell *cell,
