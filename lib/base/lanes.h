@@ -68,11 +68,12 @@ MD_INLINE void md_lanes_sincos(md_lanes angle, md_lanes *sine, md_lanes *cosine)
     const double pi_high = 0x1.921fb544p1, pi_low = 0x1.0b4611a626331p-33;
     md_lanes shifted = angle * (1 / (pi_high + pi_low)) + rounder, half_turns = shifted - rounder;
     md_lanes rest = angle - half_turns * pi_high - half_turns * pi_low, squared = rest * rest;
-    md_lanes s = md_splat(1), c = md_splat(1);
-#pragma GCC unroll 10
-    for (int n = 20; n > 0; n -= 2) { /* Taylor's series, from the inside out */
-        s = 1 - s * (squared * (1.0 / (n * (n + 1))));
-        c = 1 - c * (squared * (1.0 / (n * (n - 1))));
+    md_lanes s = md_splat(0), c = s;
+    double term = 1 / 2432902008176640000.0; /* 1 / n!, with its sign */
+#pragma GCC unroll 11
+    for (int n = 20; n >= 0; term *= -n * (n - 1), n -= 2) { /* Taylor's series, from its end */
+        s = s * squared + term / (n + 1);
+        c = c * squared + term;
     }
     md_mask sign = -((md_mask)shifted & 1) & INT64_MIN;
     *sine = (md_lanes)((md_mask)(s * rest) ^ sign);

@@ -151,11 +151,11 @@ MD_KERNEL static void fill_nodes(const struct forecast *f, const struct md_curve
     const struct md_arm *model = f->model;
     const md_lanes zeros[MD_MAX_JOINTS] = {0};
     const struct md_profile nodes = {.stages = doubt->count};
-    for (size_t block = 0, piece = 0; block < md_profile_blocks(&nodes); block++) {
-        struct md_curve_lanes cubics;
+    struct md_curve_lanes cubics = {0};
+    for (size_t block = 0; block < md_profile_blocks(&nodes); block++) {
         struct md_curve_point at;
         md_lanes s = md_block_load(&nodes, block, doubt->s);
-        md_curve_load(curve, md_block_load(&nodes, block, inside), &piece, &cubics);
+        md_curve_load(curve, md_block_load(&nodes, block, inside), &cubics);
         md_curve_evaluate(&cubics, model->joint_count, s, zeros[0], &at);
         md_regressor(model, &f->rows, at.q, zeros, at.slope, false, f->terms[MD_BY_PUSH]);
         md_regressor(model, &f->rows, at.q, at.slope, at.bend, false, f->terms[MD_BY_X]);

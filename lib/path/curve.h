@@ -49,8 +49,10 @@ struct md_place {
 };
 struct md_place md_curve_place(const struct md_curve *curve, double s);
 
-/* A piece of the curve in each lane. */
+/* A piece of the curve in each lane. Set the first two members to zero before the first load. */
 struct md_curve_lanes {
+    size_t piece;                 /* of the last lane */
+    const struct md_cubic *whole; /* if all lanes have the same */
     md_lanes start;
     md_lanes c[MD_MAX_JOINTS][4];
 };
@@ -60,18 +62,22 @@ struct md_curve_point {
     md_lanes q[MD_MAX_JOINTS], slope[MD_MAX_JOINTS], bend[MD_MAX_JOINTS];
 };
 
-/* Loads the pieces that hold `s`, which never falls. `piece` keeps the place between calls. */
-MD_INLINE void md_curve_load(const struct md_curve *curve, md_lanes s, size_t *piece,
-                             struct md_curve_lanes *lanes)
+/* Loads the pieces that hold `s`, which never falls. */
+MD_INLINE void md_curve_load(const struct md_curve *curve, md_lanes s, struct md_curve_lanes *lanes)
 {
     const struct md_cubic *in[MD_LANES];
+    size_t *piece = &lanes->piece, first = *piece;
     for (int lane = 0; lane < MD_LANES; lane++) {
         while (*piece + 1 < curve->piece_count && curve->breaks[*piece + 1] <= s[lane])
             ++*piece;
         lanes->start[lane] = curve->breaks[*piece];
         in[lane] = md_curve_piece(curve, *piece);
     }
+    if (first == *piece && lanes->whole == in[0])
+        return;
+    lanes->whole = in[0] == in[MD_LANES - 1] ? in[0] : NULL;
     for (size_t j = 0; j < curve->joint_count; j++)
+#pragma GCC unroll 4
         for (int k = 0; k < 4; k++)
             lanes->c[j][k] = (md_lanes){in[0][j].c[k], in[1][j].c[k], in[2][j].c[k], in[3][j].c[k]};
 }

@@ -442,8 +442,7 @@ MD_KERNEL static void find_losses(const struct barrier *b, double *losses)
             bool is_cap = i / 2 + 1 == plane->row_count / MD_ROWS_PER_LIMIT;
             loss += is_cap ? md_select((first == 0) | (last == 1), md_splat(0), own) : own;
         }
-        for (int lane = 0; lane < MD_LANES; lane++)
-            losses[md_block_stage(b->grid, index, lane)] = loss[lane];
+        md_block_store(b->grid, index, loss, losses);
     }
 }
 

@@ -23,13 +23,13 @@ MD_KERNEL static void find_headroom(const struct md_plane *plane, const struct m
                 md_lanes far = md_select(step >= 0, band->high, band->low);
                 md_lanes near = md_select(step >= 0, band->low, band->high);
                 used = md_lanes_max(step / far, used);
-                if (md_any(near * step > 0)) /* gravity is too much to stand still against */
+                if (plane->has_torque &&
+                    md_any(near * step > 0)) /* gravity is too much to stand still against */
                     used = md_lanes_max(near / step, used);
             }
             idle += (1 - md_lanes_sqrt(md_lanes_min(used, md_splat(1)))) / MD_ROWS_PER_LIMIT;
         }
-        for (int lane = 0; lane < MD_LANES; lane++)
-            headroom[md_block_stage(profile, block, lane)] = idle[lane];
+        md_block_store(profile, block, idle, headroom);
     }
 }
 
@@ -37,17 +37,27 @@ MD_KERNEL static void find_headroom(const struct md_plane *plane, const struct m
  * Writes the share of a relative change in x that each stage passes on: positive if it accelerates
  * as hard as it can, and so passes it forward; negative if it brakes so, and passes it back.
  */
-static void find_couplings(const struct md_plane *plane, const struct md_profile *profile,
-                           double *couplings)
+MD_KERNEL static void find_couplings(const struct md_plane *plane, const struct md_profile *profile,
+                                     double *couplings)
 {
-    for (size_t stage = 0; stage < profile->stages; stage++) {
-        double from = profile->x[stage], to = profile->x[stage + 1], rounding = 1e-9 * (from + to);
-        struct md_steps steps = md_plane_steps(plane, stage, from, INFINITY);
-        bool on_roof = to >= steps.high - rounding, on_floor = to <= steps.low + rounding;
-        couplings[stage] = 0;
-        if (on_roof != on_floor && from > 0 && to > 0)
-            couplings[stage] = on_roof ? md_min(steps.roof.slope * from / to, 1)
-                                       : -md_min(to / (steps.floor.slope * from), 1);
+    const struct md_band *band = plane->bands;
+    const md_lanes zero = md_splat(0), one = md_splat(1);
+    for (size_t block = 0; block < md_profile_blocks(profile); block++) {
+        md_lanes from = md_block_load(profile, block, profile->x),
+                 to = md_block_load(profile, block, profile->x + 1);
+        md_lanes rounding = 1e-9 * (from + to), roof = zero,
+                 floor = zero; /* the slopes of those that it is on */
+        for (size_t i = 0; i < plane->band_count; i++, band++) {
+            md_lanes step = to - band->slope * from;
+            roof = md_select(step >= band->high - rounding, band->slope, roof);
+            floor = md_select(step <= band->low + rounding, band->slope, floor);
+        }
+        md_lanes coupling = md_select(roof > 0, md_lanes_min(roof * from / to, one),
+                                      -md_lanes_min(to / (floor * from), one));
+        md_block_store(
+            profile, block,
+            md_select(((roof > 0) != (floor > 0)) & (from > 0) & (to > 0), coupling, zero),
+            couplings);
     }
 }
 

@@ -83,13 +83,14 @@ MD_KERNEL static void build_blocks(const struct md_problem *problem, const struc
         for (int side = 0, sign = -1; side < 2; side++, sign = 1)
             per.of[j][side] = sign / (md_joint_limit(&arm->joints[j], MD_VELOCITY, sign) *
                                       (1 - kinematic_margin - problem->margin));
-    size_t piece = 0;
+    cubics.piece = 0;
+    cubics.whole = NULL;
     for (size_t index = 0; index < md_profile_blocks(grid); index++) {
         md_lanes from = md_block_load(grid, index, grid->s);
         md_lanes to = md_block_load(grid, index, grid->s + 1);
         md_lanes x_from = md_block_load(grid, index, grid->x) * (double)guessed;
         md_lanes x_to = md_block_load(grid, index, grid->x + 1) * (double)guessed;
-        md_curve_load(problem->curve, from, &piece, &cubics);
+        md_curve_load(problem->curve, from, &cubics);
         for (int p = START; p <= END; p++) {
             md_curve_evaluate(&cubics, arm->joint_count, from, 0.5 * p * (to - from), &block.at[p]);
             block.speed[p] = md_lanes_sqrt((1 - 0.5 * p) * x_from + 0.5 * p * x_to);
@@ -171,6 +172,7 @@ bool md_plane_build(const struct md_problem *problem, const struct md_profile *g
     *plane = (struct md_plane){
         .stages = grid->stages,
         .band_count = band_count,
+        .has_torque = md_arm_limits_torque(problem->arm),
         .bands = md_arena_take(arena, (blocks * band_count + 1) * sizeof *plane->bands),
         .cap = MD_NEW(arena, double, grid->stages + 1),
         .limit_curve = MD_NEW(arena, md_lanes, blocks * MD_ROWS_PER_LIMIT),

@@ -32,6 +32,7 @@ struct md_row {
 struct md_plane {
     size_t stages;
     size_t band_count; /* per stage */
+    bool has_torque;
     struct md_band
         *bands;  /* [block][band_count]: first those at the start, then middle, then end */
     double *cap; /* [stages + 1]: the greatest x at each node; negative if none will do */
@@ -64,10 +65,13 @@ struct md_line {
     double slope, offset;
 };
 
-/* The range of x_end from one x_start, with the lines that set it. Empty if low > high. */
+#define MD_NO_BAND SIZE_MAX
+
+/* The range of x_end from one x_start, with the bands that set it, if any do. Empty if low > high.
+ */
 struct md_steps {
     double low, high;
-    struct md_line floor, roof;
+    size_t floor, roof;
 };
 
 /* The steps that a stage allows from `x` to an end between 0 and `highest`. */
@@ -76,16 +80,16 @@ static inline struct md_steps md_plane_steps(const struct md_plane *plane, size_
 {
     const struct md_band *bands = &plane->bands[stage / MD_LANES * plane->band_count];
     size_t lane = stage % MD_LANES;
-    struct md_steps steps = {0, highest, {0, 0}, {0, highest}};
+    struct md_steps steps = {0, highest, MD_NO_BAND, MD_NO_BAND};
     for (size_t i = 0; i < plane->band_count; i++) {
         double slope = bands[i].slope[lane], low = bands[i].low[lane], high = bands[i].high[lane];
         if (slope * x + low > steps.low) {
             steps.low = slope * x + low;
-            steps.floor = (struct md_line){slope, low};
+            steps.floor = i;
         }
         if (slope * x + high < steps.high) {
             steps.high = slope * x + high;
-            steps.roof = (struct md_line){slope, high};
+            steps.roof = i;
         }
     }
     return steps;

@@ -67,7 +67,19 @@ static inline size_t md_block_stage(const struct md_profile *profile, size_t blo
 MD_INLINE md_lanes md_block_load(const struct md_profile *profile, size_t block,
                                  const double *values)
 {
+    if ((block + 1) * MD_LANES <= profile->stages)
+        return *(const md_lanes *)&values[block * MD_LANES];
     return (md_lanes){
         values[md_block_stage(profile, block, 0)], values[md_block_stage(profile, block, 1)],
         values[md_block_stage(profile, block, 2)], values[md_block_stage(profile, block, 3)]};
+}
+
+MD_INLINE void md_block_store(const struct md_profile *profile, size_t block, md_lanes lanes,
+                              double *values)
+{
+    if ((block + 1) * MD_LANES <= profile->stages)
+        *(md_lanes *)&values[block * MD_LANES] = lanes;
+    else
+        for (int lane = 0; lane < MD_LANES; lane++)
+            values[md_block_stage(profile, block, lane)] = lanes[lane];
 }

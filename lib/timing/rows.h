@@ -23,7 +23,13 @@ struct row {
     md_lanes start, end, constant;
 };
 
+/* Where the block before ended, with the a, b and c of each joint's torque. */
+struct last_end {
+    double s, slope[MD_MAX_JOINTS], bend[MD_MAX_JOINTS], terms[MD_MAX_JOINTS][3];
+};
+
 struct block {
+    struct last_end last;
     md_lanes from, to;                 /* s */
     md_lanes per_step;                 /* s'' = per_step * (x_end - x_start) */
     md_lanes speed[MD_ROWS_PER_LIMIT]; /* the guess of ds/dt */

@@ -240,13 +240,33 @@ MD_INLINE void add_each_side(const struct md_problem *problem, const struct limi
     }
 }
 
-MD_KERNEL void md_add_torque_rows(const struct md_problem *problem, bool guessed,
-                                  struct block *block)
+/* Each lane gets the one before it, and the first gets `before`. */
+MD_INLINE md_lanes shifted(double before, md_lanes own)
 {
-    const struct md_arm *arm = problem->arm;
-    struct limit limits[MD_MAX_JOINTS];
-    struct md_doubt_lanes doubts[MD_MAX_JOINTS];
-    for (int p = START; p <= END; p++) {
+    return (md_lanes){before, own[0], own[1], own[2]};
+}
+
+/* True if each stage starts where the one before ended, in slope and bend too. */
+MD_INLINE bool is_continuous(size_t joints, const struct block *block)
+{
+    const double rounding = 1e-9;
+    const struct md_curve_point *start = &block->at[START], *end = &block->at[END];
+    md_mask jumps = block->from != shifted(block->last.s, block->to);
+    for (size_t j = 0; j < joints; j++) {
+        md_lanes size = rounding * (md_lanes_abs(start->slope[j]) + md_lanes_abs(start->bend[j]));
+        jumps |= md_lanes_abs(start->slope[j] - shifted(block->last.slope[j], end->slope[j])) +
+                     md_lanes_abs(start->bend[j] - shifted(block->last.bend[j], end->bend[j])) >
+                 size;
+    }
+    return !md_any(jumps);
+}
+
+/* Most of a plan's time goes here, so a stage's start is taken from the end of the one before. */
+MD_INLINE void find_dynamics(const struct md_arm *arm, struct block *block, struct limit *limits)
+{
+    bool continues = block->from[0] > 0 && is_continuous(arm->joint_count, block);
+    struct last_end *last = &block->last;
+    for (int p = continues ? MIDDLE : START; p <= END; p++) {
         md_lanes a[MD_MAX_JOINTS], b[MD_MAX_JOINTS], c[MD_MAX_JOINTS];
         md_dynamics_on_path(arm, block->at[p].q, block->at[p].slope, block->at[p].bend, a, b, c);
         for (size_t j = 0; j < arm->joint_count; j++) {
@@ -255,6 +275,26 @@ MD_KERNEL void md_add_torque_rows(const struct md_problem *problem, bool guessed
             limits[j].c[p] = c[j];
         }
     }
+    last->s = block->to[MD_LANES - 1];
+    for (size_t j = 0; j < arm->joint_count; j++) {
+        md_lanes *const terms[] = {limits[j].a, limits[j].b, limits[j].c};
+        for (size_t k = 0; k < MD_COUNT(terms); k++) {
+            if (continues)
+                terms[k][START] = shifted(last->terms[j][k], terms[k][END]);
+            last->terms[j][k] = terms[k][END][MD_LANES - 1];
+        }
+        last->slope[j] = block->at[END].slope[j][MD_LANES - 1];
+        last->bend[j] = block->at[END].bend[j][MD_LANES - 1];
+    }
+}
+
+MD_KERNEL void md_add_torque_rows(const struct md_problem *problem, bool guessed,
+                                  struct block *block)
+{
+    const struct md_arm *arm = problem->arm;
+    struct limit limits[MD_MAX_JOINTS];
+    struct md_doubt_lanes doubts[MD_MAX_JOINTS];
+    find_dynamics(arm, block, limits);
     if (problem->doubt)
         md_doubt_load(problem->doubt, arm->joint_count, block->from, block->to,
                       &block->doubt_cursor, doubts);

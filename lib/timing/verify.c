@@ -4,6 +4,7 @@
 
 #include "arm/dynamics.h"
 #include "arm/kinematics.h"
+#include "base/scalar.h"
 
 #include <string.h>
 
@@ -23,7 +24,9 @@ struct measurements {
     double last_acceleration[MD_MAX_JOINTS]; /* of the stage before */
     md_lanes doubt[TIMES][MD_MAX_JOINTS];    /* how far the torque may be from that */
     struct md_doubt_lanes along[MD_MAX_JOINTS];
-    size_t piece, doubt_node; /* the place on the path */
+    bool limits_move;
+    struct md_curve_lanes cubics;
+    size_t doubt_node;
 };
 
 struct range {
@@ -110,10 +113,10 @@ MD_INLINE void measure(const struct md_problem *problem, const struct md_profile
     seen->to = md_block_load(profile, block, profile->s + 1);
     md_lanes length = seen->to - s;
     struct progress progress[TIMES];
-    struct md_curve_lanes cubics;
+    struct md_curve_lanes *cubics = &seen->cubics;
     struct md_curve_point at;
     find_progress(profile, block, length, progress);
-    md_curve_load(problem->curve, s, &seen->piece, &cubics);
+    md_curve_load(problem->curve, s, cubics);
     struct md_doubt_lanes *doubts = seen->along;
     if (problem->doubt)
         md_doubt_load(problem->doubt, arm->joint_count, s, seen->to, &seen->doubt_node, doubts);
@@ -122,7 +125,7 @@ MD_INLINE void measure(const struct md_problem *problem, const struct md_profile
                  push = progress[time].push;
         md_lanes *velocity = seen->of[MD_VELOCITY][time];
         md_lanes *acceleration = seen->of[MD_ACCELERATION][time];
-        md_curve_evaluate(&cubics, arm->joint_count, s, gone, &at);
+        md_curve_evaluate(cubics, arm->joint_count, s, gone, &at);
         for (size_t j = 0; j < arm->joint_count; j++) {
             velocity[j] = at.slope[j] * speed;
             acceleration[j] = at.slope[j] * push + at.bend[j] * (speed * speed);
@@ -130,7 +133,7 @@ MD_INLINE void measure(const struct md_problem *problem, const struct md_profile
         for (size_t j = 0; md_arm_limits_jerk(arm) && j < arm->joint_count; j++)
             seen->of[MD_JERK][time][j] =
                 at.slope[j] * progress[time].jerk +
-                speed * (3 * at.bend[j] * push + 6 * cubics.c[j][3] * speed * speed);
+                speed * (3 * at.bend[j] * push + 6 * cubics->c[j][3] * speed * speed);
         if (md_limits_tool(&problem->demands.tool))
             measure_tool(problem, at.q, time, seen);
         if (md_arm_limits_torque(arm))
@@ -183,6 +186,26 @@ MD_INLINE md_lanes share_of_moving_limit(const struct md_problem *problem, size_
     return md_lanes_max(cubic_range(shares, 0).most, cubic_range(shares, 1).most);
 }
 
+/* A quick test that most joints pass: the cubic lies within its Bezier control values. */
+MD_INLINE bool stays_under(const md_lanes values[TIMES][MD_MAX_JOINTS], size_t joint, double bound)
+{
+    md_lanes f0 = values[0][joint], f1 = values[1][joint], f2 = values[2][joint],
+             f3 = values[3][joint];
+    md_lanes second = 3 * f1 - 1.5 * f2 + (1.0 / 3) * f3 - (5.0 / 6) * f0;
+    md_lanes third = 3 * f2 - 1.5 * f1 + (1.0 / 3) * f0 - (5.0 / 6) * f3;
+    return !md_any(~((md_lanes_abs(f0) < bound) & (md_lanes_abs(second) < bound) &
+                     (md_lanes_abs(third) < bound) & (md_lanes_abs(f3) < bound)));
+}
+
+/* The size under which a joint's value can neither break its limit nor be a new peak. */
+MD_INLINE double harmless_size(const struct md_joint *joint, enum md_limit kind, double peak)
+{
+    double limit = joint->lesser[kind] == 0
+                       ? joint->limits[kind]
+                       : md_min(fabs(joint->lesser[kind]), joint->limits[kind]);
+    return limit * md_min(peak, 1) - (kind == MD_TORQUE ? joint->coulomb : 0);
+}
+
 MD_INLINE md_lanes share_of_jumps(const struct md_problem *problem,
                                   const struct md_profile *profile, size_t block, size_t j,
                                   struct measurements *seen)
@@ -214,7 +237,7 @@ MD_INLINE md_lanes share_of(const struct md_problem *problem, const struct md_pr
 {
     if ((int)kind >= MD_JOINT_KINDS)
         return share_of_tool_limit(problem, kind, seen);
-    if (kind == MD_TORQUE && md_limits_depend_on_motion(problem))
+    if (kind == MD_TORQUE && seen->limits_move)
         return share_of_moving_limit(problem, j, seen);
     md_lanes share = share_of_limit(&problem->arm->joints[j], j, kind, seen);
     return kind == MD_JERK ? md_lanes_max(share_of_jumps(problem, profile, block, j, seen), share)
@@ -236,36 +259,52 @@ MD_INLINE void note_peaks(const struct md_profile *profile, size_t block, struct
     }
 }
 
+MD_INLINE md_lanes check_kind(const struct md_problem *problem, const struct md_profile *profile,
+                              size_t block, enum md_limit kind, md_lanes worst,
+                              struct measurements *seen, struct md_usage *usage)
+{
+    bool of_joints = (int)kind < MD_JOINT_KINDS;
+    bool is_speed = kind == MD_VELOCITY || kind == MD_TOOL_SPEED || kind == MD_TOOL_ANGULAR_SPEED;
+    bool may_skip = of_joints && !usage->nearest && !profile->push &&
+                    !(kind == MD_TORQUE && seen->limits_move) && kind != MD_JERK;
+    double caution = profile->push && !is_speed ? 1 + smooth_doubt : 1;
+    for (size_t j = 0; j < (of_joints ? problem->arm->joint_count : 1); j++) {
+        if (may_skip &&
+            stays_under(seen->of[kind], j,
+                        harmless_size(&problem->arm->joints[j], kind, usage->peaks[kind].share)))
+            continue;
+        md_lanes share = share_of(problem, profile, block, kind, j, seen) * caution;
+        if (usage->nearest || md_any(share > usage->peaks[kind].share))
+            note_peaks(profile, block, (struct md_peak){.kind = kind, .joint = j}, share, worst,
+                       usage);
+        worst = md_lanes_max(worst, share);
+    }
+    return worst;
+}
+
 MD_KERNEL bool md_verify(const struct md_problem *problem, const struct md_profile *profile,
                          struct md_usage *usage)
 {
     struct measurements seen;
-    seen.piece = seen.doubt_node = 0;
+    seen.cubics.piece = seen.doubt_node = 0;
+    seen.cubics.whole = NULL;
+    seen.limits_move = md_limits_depend_on_motion(problem);
     memset(seen.last_acceleration, 0, sizeof seen.last_acceleration);
-    bool holds = true;
-    for (enum md_limit kind = 0; kind < MD_LIMIT_KINDS; kind++)
+    enum md_limit kinds[MD_LIMIT_KINDS];
+    size_t kind_count = 0;
+    for (enum md_limit kind = 0; kind < MD_LIMIT_KINDS; kind++) {
         usage->peaks[kind] = (struct md_peak){.kind = kind};
+        kinds[kind_count] = kind;
+        kind_count += md_has_limit(problem, kind);
+    }
+    bool holds = true;
     for (size_t block = 0; block < md_profile_blocks(profile); block++) {
         measure(problem, profile, block, &seen);
         md_lanes worst = md_splat(0);
-        for (enum md_limit kind = 0; kind < MD_LIMIT_KINDS; kind++) {
-            size_t count = !md_has_limit(problem, kind) ? 0
-                           : (int)kind < MD_JOINT_KINDS ? problem->arm->joint_count
-                                                        : 1;
-            bool is_speed =
-                kind == MD_VELOCITY || kind == MD_TOOL_SPEED || kind == MD_TOOL_ANGULAR_SPEED;
-            double caution = profile->push && !is_speed ? 1 + smooth_doubt : 1;
-            for (size_t j = 0; j < count; j++) {
-                md_lanes share = share_of(problem, profile, block, kind, j, &seen) * caution;
-                if (usage->nearest || md_any(share > usage->peaks[kind].share))
-                    note_peaks(profile, block, (struct md_peak){.kind = kind, .joint = j}, share,
-                               worst, usage);
-                worst = md_lanes_max(worst, share);
-            }
-        }
+        for (size_t i = 0; i < kind_count; i++)
+            worst = check_kind(problem, profile, block, kinds[i], worst, &seen, usage);
         holds = holds && !md_any(worst > 1);
-        for (int lane = 0; lane < MD_LANES; lane++)
-            usage->shares[md_block_stage(profile, block, lane)] = worst[lane];
+        md_block_store(profile, block, worst, usage->shares);
     }
     return holds;
 }

@@ -15,8 +15,8 @@ struct md_peak {
 /* The caller gives the arrays, which have a place for each stage. */
 struct md_usage {
     struct md_peak peaks[MD_LIMIT_KINDS];
-    double *shares;          /* the greatest of any limit */
-    struct md_peak *nearest; /* and which that is; or NULL, if that is not wanted */
+    double *shares;          /* the greatest of any limit, where that is over 1 */
+    struct md_peak *nearest; /* the limit with the greatest share; or NULL */
 };
 
 /* True if no share is above 1. A number that is not finite counts as infinitely far over. */
