@@ -25,9 +25,12 @@ struct writing {
     struct buffer *out;
     struct trajectory motion;
     const struct output *output;
-    size_t count;                /* of samples */
-    size_t widths[SERIES_COUNT]; /* 0 for one that is not asked for */
+    size_t count;                    /* of samples */
+    size_t widths[SERIES_COUNT];     /* 0 for one that is not asked for */
+    size_t starts[SERIES_COUNT + 1]; /* in a row */
 };
+
+enum { LONGEST_ROW = 1 + SERIES_COUNT * MD_MAX_JOINTS };
 
 static bool read_pulses(struct field field, size_t joints, struct output *output)
 {
@@ -71,21 +74,27 @@ const char *output_media_type(const struct output *output)
                                               : "application/json";
 }
 
-/* Each count of pulses is rounded from the position itself, so that their steps add up with no
- * drift. */
-static void find_values(const struct writing *w, enum series series, const struct md_sample *sample,
-                        double *values)
+/*
+ * A row is the time, and then each series that is asked for. Unless `only` is SERIES_COUNT, no
+ * other than that one need be right. Each count of pulses is rounded from the position itself, so
+ * that their steps add up with no drift.
+ */
+static void find_row(const struct writing *w, struct md_sampler *sampler, size_t index,
+                     enum series only, double *row)
 {
     const struct md_arm *arm = w->motion.arm;
-    const double *plain[] = {sample->position, sample->velocity, sample->acceleration};
-    if (series <= ACCELERATION)
-        memcpy(values, plain[series], arm->joint_count * sizeof *values);
-    else if (series == TORQUE)
-        md_dynamics_predict(arm, sample->position, sample->velocity, sample->acceleration, values);
-    else if (series == TOOL)
-        memcpy(values, md_tool_frame(arm, sample->position).position, 3 * sizeof *values);
-    for (size_t j = 0; series == PULSES && j < arm->joint_count; j++)
-        values[j] = round(sample->position[j] * w->output->pulses_per_unit[j]) + 0.0;
+    const size_t *starts = w->starts;
+    double *position = &row[starts[POSITION]], *velocity = &row[starts[VELOCITY]],
+           *acceleration = &row[starts[ACCELERATION]];
+    row[0] = (double)index * w->output->period;
+    md_sample_into(sampler, row[0], position, velocity, acceleration);
+    bool all = only == SERIES_COUNT;
+    if (w->widths[TORQUE] && (all || only == TORQUE))
+        md_dynamics_predict(arm, position, velocity, acceleration, &row[starts[TORQUE]]);
+    for (size_t j = 0; j < w->widths[PULSES]; j++)
+        row[starts[PULSES] + j] = round(position[j] * w->output->pulses_per_unit[j]) + 0.0;
+    if (w->widths[TOOL] && (all || only == TOOL))
+        memcpy(&row[starts[TOOL]], md_tool_frame(arm, position).position, 3 * sizeof *row);
 }
 
 static struct md_sampler sampler_of(const struct writing *w)
@@ -107,11 +116,9 @@ static void write_json(const struct writing *w)
         struct md_sampler sampler = sampler_of(w);
         put_open(w->out, series_names[series], '[');
         for (size_t i = 0; i < w->count; i++) {
-            struct md_sample sample;
-            double values[MD_MAX_JOINTS];
-            md_sample_at(&sampler, (double)i * w->output->period, &sample);
-            find_values(w, series, &sample, values);
-            put_fixed_array(w->out, NULL, values, w->widths[series]);
+            double row[LONGEST_ROW];
+            find_row(w, &sampler, i, series, row);
+            put_fixed_array(w->out, NULL, &row[w->starts[series]], w->widths[series]);
         }
         put_close(w->out, ']');
     }
@@ -128,16 +135,13 @@ static void write_ros2(const struct writing *w)
     joint_names_write(w->out, "joint_names", w->motion.arm);
     put_open(w->out, "points", '[');
     for (size_t i = 0; i < w->count; i++) {
-        struct md_sample sample;
-        double values[MD_MAX_JOINTS], time = (double)i * w->output->period;
+        double row[LONGEST_ROW];
+        find_row(w, &sampler, i, SERIES_COUNT, row);
+        double time = row[0];
         int64_t nanoseconds = llround((time - floor(time)) * (double)billion);
-        md_sample_at(&sampler, time, &sample);
         put_open(w->out, NULL, '{');
-        for (enum series series = 0; series <= TORQUE; series++) {
-            if (w->widths[series])
-                find_values(w, series, &sample, values);
-            put_real_array(w->out, keys[series], values, w->widths[series]);
-        }
+        for (enum series series = 0; series <= TORQUE; series++)
+            put_real_array(w->out, keys[series], &row[w->starts[series]], w->widths[series]);
         put_open(w->out, "time_from_start", '{');
         put_whole(w->out, "sec", (int64_t)time + nanoseconds / billion);
         put_whole(w->out, "nanosec", nanoseconds % billion);
@@ -164,22 +168,25 @@ static void write_csv_header(const struct writing *w)
     buffer_printf(w->out, "\n");
 }
 
-static void write_table(const struct writing *w)
+/* The buffer is empty, so its memory is aligned for doubles. */
+static void write_float64(const struct writing *w)
 {
     struct md_sampler sampler = sampler_of(w);
+    size_t width = w->starts[SERIES_COUNT], size = w->count * width * sizeof(double);
+    double *rows = (double *)buffer_reserve(w->out, size);
+    for (size_t i = 0; rows && i < w->count; i++)
+        find_row(w, &sampler, i, SERIES_COUNT, &rows[i * width]);
+    w->out->size += rows ? size : 0;
+}
+
+static void write_csv(const struct writing *w)
+{
+    struct md_sampler sampler = sampler_of(w);
+    size_t width = w->starts[SERIES_COUNT];
+    write_csv_header(w);
     for (size_t i = 0; i < w->count; i++) {
-        struct md_sample sample;
-        double row[1 + SERIES_COUNT * MD_MAX_JOINTS];
-        size_t width = 1;
-        row[0] = (double)i * w->output->period;
-        md_sample_at(&sampler, row[0], &sample);
-        for (enum series series = 0; series < SERIES_COUNT; width += w->widths[series++])
-            if (w->widths[series])
-                find_values(w, series, &sample, &row[width]);
-        if (w->output->format == FORMAT_FLOAT64) {
-            buffer_append(w->out, row, width * sizeof *row);
-            continue;
-        }
+        double row[LONGEST_ROW];
+        find_row(w, &sampler, i, SERIES_COUNT, row);
         char *at = buffer_reserve(w->out, width * NUMBER_BYTES);
         if (!at)
             return;
@@ -192,15 +199,17 @@ static void write_table(const struct writing *w)
 bool trajectory_write(struct buffer *out, struct trajectory motion, const struct output *output,
                       struct md_error *error)
 {
-    size_t joints = motion.arm->joint_count, width = 1;
+    size_t joints = motion.arm->joint_count;
     struct writing w = {out,
                         motion,
                         output,
                         0,
                         {joints, joints, joints, output->torque * joints, output->pulses * joints,
-                         output->tool ? 3 : 0}};
+                         output->tool ? 3 : 0},
+                        {1}};
     for (enum series series = 0; series < SERIES_COUNT; series++)
-        width += w.widths[series];
+        w.starts[series + 1] = w.starts[series] + w.widths[series];
+    size_t width = w.starts[SERIES_COUNT];
     double count = md_sample_count(motion.profile, output->period);
     if (count * (double)width > MAX_TRAJECTORY_NUMBERS)
         return md_fail(
@@ -210,10 +219,10 @@ bool trajectory_write(struct buffer *out, struct trajectory motion, const struct
             md_profile_duration(motion.profile), count, output->period,
             MAX_TRAJECTORY_NUMBERS / width);
     w.count = (size_t)count;
-    if (output->format == FORMAT_CSV)
-        write_csv_header(&w);
-    (output->format == FORMAT_JSON   ? write_json
-     : output->format == FORMAT_ROS2 ? write_ros2
-                                     : write_table)(&w);
+    static void (*const writers[])(const struct writing *) = {[FORMAT_JSON] = write_json,
+                                                              [FORMAT_CSV] = write_csv,
+                                                              [FORMAT_ROS2] = write_ros2,
+                                                              [FORMAT_FLOAT64] = write_float64};
+    writers[output->format](&w);
     return true;
 }

@@ -10,33 +10,56 @@ double md_sample_count(const struct md_profile *profile, double period)
     return last + (last * period < duration ? 2 : 1);
 }
 
-void md_sample_at(struct md_sampler *sampler, double time, struct md_sample *sample)
+static void enter_stage(struct md_sampler *sampler, double time)
 {
     const struct md_curve *curve = sampler->curve;
     const struct md_profile *profile = sampler->profile;
-    double stage_start = 1;
-    struct md_advance at = {0};
-    if (time < md_profile_duration(profile)) {
-        while (profile->time[sampler->stage + 1] <= time)
-            sampler->stage++;
-        stage_start = profile->s[sampler->stage];
-        at = md_stage_advance(profile, sampler->stage, time - profile->time[sampler->stage]);
-    } else if (profile->x[profile->stages] > 0) {
-        at = md_stage_advance(profile, profile->stages - 1,
-                              md_stage_time(profile, profile->stages - 1));
-        at.gone = 0;
-    }
+    while (sampler->stage < profile->stages && profile->time[sampler->stage + 1] <= time)
+        sampler->stage++;
+    bool has_ended = sampler->stage == profile->stages;
     while (sampler->piece + 1 < curve->piece_count &&
-           curve->breaks[sampler->piece + 1] <= stage_start)
+           (has_ended || curve->breaks[sampler->piece + 1] <= profile->s[sampler->stage]))
         sampler->piece++;
-    const struct md_cubic *cubics = md_curve_piece(curve, sampler->piece);
-    double t = stage_start - curve->breaks[sampler->piece] + at.gone;
-    sample->s = stage_start + at.gone;
-    for (size_t j = 0; j < curve->joint_count; j++) {
-        double slope = MD_CUBIC_SLOPE(cubics[j].c, t);
-        sample->position[j] = MD_CUBIC_VALUE(cubics[j].c, t);
-        sample->velocity[j] = slope * at.speed;
-        sample->acceleration[j] =
-            slope * at.push + MD_CUBIC_BEND(cubics[j].c, t) * at.speed * at.speed;
+    sampler->until = has_ended ? INFINITY : profile->time[sampler->stage + 1];
+    sampler->entry = (struct md_advance){0};
+    if (!has_ended)
+        sampler->entry = md_stage_advance(profile, sampler->stage, 0);
+    else if (profile->x[profile->stages] > 0)
+        sampler->entry = md_stage_advance(profile, profile->stages - 1,
+                                          md_stage_time(profile, profile->stages - 1));
+    sampler->entry.gone = 0;
+}
+
+MD_KERNEL double md_sample_into(struct md_sampler *sampler, double time, double *position,
+                                double *velocity, double *acceleration)
+{
+    const struct md_curve *curve = sampler->curve;
+    const struct md_profile *profile = sampler->profile;
+    if (time >= sampler->until)
+        enter_stage(sampler, time);
+    struct md_advance at = sampler->entry;
+    double start = 1, elapsed = time - profile->time[sampler->stage];
+    if (sampler->stage < profile->stages) {
+        start = profile->s[sampler->stage];
+        at.speed = md_max(at.speed + at.push * elapsed, 0);
+        at.gone = elapsed * (sampler->entry.speed + at.speed) / 2;
+        if (profile->push)
+            at = md_stage_advance(profile, sampler->stage, elapsed);
     }
+    const struct md_cubic *cubics = md_curve_piece(curve, sampler->piece);
+    double t = start - curve->breaks[sampler->piece] + at.gone, x = at.speed * at.speed;
+    for (size_t j = 0, joints = curve->joint_count; j < joints; j++) {
+        const struct md_cubic cubic = cubics[j];
+        double slope = MD_CUBIC_SLOPE(cubic.c, t);
+        position[j] = MD_CUBIC_VALUE(cubic.c, t);
+        velocity[j] = slope * at.speed;
+        acceleration[j] = slope * at.push + MD_CUBIC_BEND(cubic.c, t) * x;
+    }
+    return start + at.gone;
+}
+
+void md_sample_at(struct md_sampler *sampler, double time, struct md_sample *sample)
+{
+    sample->s =
+        md_sample_into(sampler, time, sample->position, sample->velocity, sample->acceleration);
 }

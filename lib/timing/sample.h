@@ -13,6 +13,8 @@ struct md_sampler {
     const struct md_curve *curve;
     const struct md_profile *profile;
     size_t stage, piece;
+    double until;            /* s: while `stage` lasts, once it is entered */
+    struct md_advance entry; /* of that stage */
 };
 
 /*
@@ -24,3 +26,7 @@ double md_sample_count(const struct md_profile *profile, double period);
 /* `time` never falls from one call to the next. From the duration on, it gives the state at the
  * goal. */
 void md_sample_at(struct md_sampler *sampler, double time, struct md_sample *sample);
+
+/* Likewise, into arrays with a place for each joint. Returns s. */
+double md_sample_into(struct md_sampler *sampler, double time, double *position, double *velocity,
+                      double *acceleration);
