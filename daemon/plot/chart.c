@@ -3,8 +3,10 @@
 #include "plot/pen.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum { TITLE_HEIGHT = 26, NUMBERS_HEIGHT = 20, LABEL_HEIGHT = 16, RIGHT_MARGIN = 14 };
+enum { LONGEST_NUMBER = 6 /* letters, at the left of the axes */ };
 
 struct range range_padded(struct range range)
 {
@@ -47,20 +49,24 @@ static struct ticks choose_ticks(struct range range, double most)
     return (struct ticks){first * step, step, (int)(floor(range.high / step + 1e-6) - first) + 1};
 }
 
+/* Of a number too long for its place, such as a UTM coordinate, the end is shown. */
 static void label_tick(struct figure *figure, struct md_vec2 place, unsigned lettering,
                        double value, double step)
 {
     double unit = step >= 1e6 ? 1e6 : step >= 1e4 ? 1e3 : 1;
     int decimals = (int)md_max(0, -floor(log10(step) + 1e-6));
-    if (fabs(value) < step / 2)
-        figure_text(figure, place.x, place.y, lettering, "0");
-    else if (decimals > 4)
-        figure_text(figure, place.x, place.y, lettering, "%.3g", value);
-    else
-        figure_text(figure, place.x, place.y, lettering, "%.*f%s", decimals, value / unit,
-                    unit == 1e6   ? "M"
-                    : unit == 1e3 ? "k"
-                                  : "");
+    char text[64] = "0";
+    if (fabs(value) >= step / 2 && decimals > 3 && fabs(value) < 0.01)
+        snprintf(text, sizeof text, "%.*e", fabs(value) >= 10 * step, value);
+    else if (fabs(value) >= step / 2)
+        snprintf(text, sizeof text, "%.*f%s", decimals, value / unit,
+                 unit == 1e6   ? "M"
+                 : unit == 1e3 ? "k"
+                               : "");
+    size_t length = strlen(text);
+    bool cut = lettering & FLUSH_RIGHT && length > LONGEST_NUMBER && fabs(value) >= 1;
+    figure_text(figure, place.x, place.y, lettering, "%s%s", cut ? "…" : "",
+                cut ? text + length - 5 : text);
 }
 
 static void draw_axes(const struct chart *chart)

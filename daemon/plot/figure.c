@@ -71,7 +71,7 @@ void figure_heading(struct figure *figure, const char *format, ...)
 
 void figure_key(struct figure *figure, double *x, struct key key)
 {
-    double width = KEY_WIDTH + LETTER_WIDTH * (double)strlen(key.label) + 12;
+    double width = KEY_WIDTH + LETTER_WIDTH * (double)strlen(key.label) + 16;
     if (*x == 0 || *x + width > figure->width) {
         *x = MARGIN;
         figure->height += LINE_HEIGHT;

@@ -72,14 +72,17 @@ static double find_contrast(const struct md_profile *a, const struct md_profile 
 static void draw_other_revisions(const struct chart *chart, const struct plan_story *story)
 {
     const struct md_profile *profile = &story->answer.plan.profile;
-    for (size_t i = 0; i < story->revision_count; i++) {
+    size_t parts = 0;
+    for (size_t i = 0; i < story->revision_count; i++)
+        parts += story->revisions[i].revision != story->answer.revision;
+    for (size_t i = 0, part = 0; i < story->revision_count; i++) {
         const struct story_revision *other = &story->revisions[i];
         if (other->revision == story->answer.revision || !other->profile.stages || !profile->stages)
             continue;
         struct graph graph = graph_begin(chart, other_stroke);
         add_stages(&graph, &other->profile, 0, other->profile.stages);
         graph_end(&graph);
-        double s = find_contrast(&other->profile, profile, i, story->revision_count);
+        double s = find_contrast(&other->profile, profile, part++, parts);
         bool slower = md_profile_x_at(&other->profile, s) < md_profile_x_at(profile, s);
         struct md_vec2 point = {s, sqrt(md_profile_x_at(&other->profile, s))};
         struct md_vec2 place = chart_place(chart, point);

@@ -1,5 +1,7 @@
 #include "plot/trace.h"
 
+#include "plot/pen.h"
+
 #include <string.h>
 
 const char *behavior_color(md_behavior behavior)
@@ -89,6 +91,18 @@ static void draw_behaviors(struct chart chart, struct trace trace)
     chart_end(&chart);
 }
 
+static void draw_between_silences(const struct chart *chart, struct trace trace,
+                                  struct series series)
+{
+    struct graph graph = graph_begin(chart, (struct stroke){BLUE, .width = 1.6});
+    for (size_t i = 0; i < trace.count; i++) {
+        graph_add(&graph, series_at(series, i));
+        if (trace.moments[i].last_before_silence)
+            graph_add(&graph, (struct md_vec2){NAN, NAN});
+    }
+    graph_end(&graph);
+}
+
 void plot_timeline(struct figure *figure, struct trace trace, double safe_distance)
 {
     static const struct stroke limit = {RED, 1.2, .dashed = true};
@@ -115,7 +129,7 @@ void plot_timeline(struct figure *figure, struct trace trace, double safe_distan
         chart_begin(&chart);
         tint_stops(&chart, trace);
         chart_level(&chart, charts[i].level, limit);
-        chart_line(&chart, charts[i].series, (struct stroke){BLUE, .width = 1.6});
+        draw_between_silences(&chart, trace, charts[i].series);
         chart_end(&chart);
     }
     double x = 0;

@@ -14,6 +14,16 @@ static const char *get_plot(const char *path)
     return reply.body.data;
 }
 
+/* The commands of the path of that colour, in the first chart of that class. */
+static const char *path_of(const char *plot, const char *chart, const char *color)
+{
+    const char *at = strstr(plot, text_of("<svg class=\"%s\"", chart));
+    at = at ? strstr(at, text_of("stroke=\"%s\"", color)) : NULL;
+    at = at ? strstr(at, " d=\"") : NULL;
+    check(at);
+    return at + strlen(" d=\"");
+}
+
 /* The robot r, with a goal far down the lane. Each step is one period. */
 static void report(int first_step, int steps, double x, double speed, const char *more)
 {
@@ -71,7 +81,9 @@ SCENARIO(a_replay_lists_each_stop_with_its_cause)
     assert_near(number_at(replay, "stops.1.duration"), 3, 1e-9);
 
     expect(204, send_text("DELETE", "/v1/fleets/lane", NULL));
-    assert_contains(get_plot("/v1/replays/50/timeline.svg"), "data-x=\"0 7.9\"");
+    const char *timeline = get_plot("/v1/replays/50/timeline.svg");
+    assert_contains(timeline, "data-x=\"0 7.9\"");
+    assert_contains(path_of(timeline, "speed", BLUE), "M880.8 "); /* afresh, at 7.45 s of 7.9 */
     assert_contains(get_plot("/v1/replays/1/floor.svg?at=50&width=466&view=0,-3,8,3"),
                     "translate(50.0 150.0)\" data-robot=\"r\"");
     expect_refusal(404, "no decision 101", send_text("GET", "/v1/replays/101", NULL));
@@ -102,16 +114,6 @@ SCENARIO(a_training_has_a_learning_curve_and_jobs_list_newest_first)
     expect_refusal(404, "no training 3", send_text("GET", "/v1/trainings/3/curve.svg", NULL));
     assert_int_equal(number_at(GET("/v1/jobs?order=newest&limit=1"), "next"), 2);
     assert_int_equal(number_at(GET("/v1/jobs?order=newest&after=2"), "jobs.0.id"), 1);
-}
-
-/* The commands of the path of that colour, in the first chart of that class. */
-static const char *path_of(const char *plot, const char *chart, const char *color)
-{
-    const char *at = strstr(plot, text_of("<svg class=\"%s\"", chart));
-    at = at ? strstr(at, text_of("stroke=\"%s\"", color)) : NULL;
-    at = at ? strstr(at, " d=\"") : NULL;
-    check(at);
-    return at + strlen(" d=\"");
 }
 
 /* In px from the chart's top. */

@@ -17,7 +17,7 @@ from selenium.webdriver.common.keys import Keys
 
 ROOT = Path(__file__).resolve().parents[2]
 MOTIOND = Path(os.environ.get("MOTIOND", ROOT / "build/motiond")).resolve()
-PATIENCE = 30  # s
+PATIENCE = 60  # s
 
 sys.path.append(str(ROOT / "etc/examples"))
 from motiond_client import Client  # noqa: E402

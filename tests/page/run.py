@@ -2,6 +2,7 @@
 """The page in Chromium, against $MOTIOND (by default build/motiond). Takes unittest's options."""
 
 import os
+import signal
 import subprocess
 import unittest
 from datetime import datetime, timedelta, timezone
@@ -74,11 +75,15 @@ class Beginning(PageTest):
         page.sees("Sign in", "h1")
         self.assertEqual(page.run("return sessionStorage.length + localStorage.length"), 0)
 
-    def test_a_daemon_that_is_gone_is_not_shown_as_live(self):
+    def test_a_daemon_that_hangs_is_not_shown_as_live_and_a_restart_is_survived(self):
         self.open("fleets/default")
         page.one(".floor")
+        self.daemon.process.send_signal(signal.SIGSTOP)
+        try:
+            page.sees("The daemon does not answer.", "#trouble")
+        finally:
+            self.daemon.process.send_signal(signal.SIGCONT)
         self.daemon.stop()
-        page.sees("The daemon does not answer.", "#trouble")
         self.daemon.start(self.daemon.address)
         scenes.Fleet(self.daemon, "default", {"back": [[0, 0], [1, 0]]}).drive(0.05)
         page.sees("back", ".robots")
@@ -92,15 +97,28 @@ class Beginning(PageTest):
 
 class Fleets(PageTest):
     def test_the_live_floor_follows_a_robot_and_keeps_its_walls(self):
-        fleet = scenes.Fleet(self.daemon, "hall", {"r1": [[0, 0], [9, 0]]},
+        fleet = scenes.Fleet(self.daemon, "hall", {"r1": [[0, 0], [99, 0]]},
                              walls=[[[0, 2], [9, 2]]])
         fleet.drive(0.05)
         self.open("fleets/hall")
         start = until(lambda: page.attribute("[data-robot=r1]", "transform"))
         until(lambda: fleet.drive(0.05) and "1 moving" in page.text())
+        fleet.drive(1)
         until(lambda: page.attribute("[data-robot=r1]", "transform") != start)
         self.assertRegex(page.attribute(".map path", "d"), r"^M[\d.]+ ([\d.]+)L[\d.]+ \1$")
         page.sees("1 silent")
+
+    def test_runs_are_listed_in_pages_newest_first(self):
+        routes = {f"r{i}": [[0, 2 * i], [9, 2 * i]] for i in range(60)}
+        scenes.Fleet(self.daemon, "hall", routes).drive(0.05)
+        until(lambda: len(self.daemon.call("GET", "/v1/runs")["runs"]) == 60)
+        self.open("fleets/hall")
+        runs = "section:last-child tbody tr"
+        page.click("Next page")
+        until(lambda: len(page.all(runs)) == 10)
+        page.sees("run 10", f"{runs}:first-child")
+        page.click("Previous page")
+        page.sees("run 60", f"{runs}:first-child")
 
     def test_why_did_that_robot_stop(self):
         scenes.blocked_lane(self.daemon)
@@ -158,6 +176,12 @@ class Fleets(PageTest):
         page.tab_to(".floor-plot")
         page.press("+")
         until(lambda: abs(span() - whole / 2) < 0.01)
+        left = float(page.attribute(".floor", "data-x").split()[0])
+        drag = ActionChains(page.driver)
+        drag.move_to_element_with_offset(page.one(".floor-plot"), 0, -140)
+        drag.click_and_hold().move_by_offset(-100, 0).release().perform()
+        left += span() * 100 / float(page.attribute(".floor", "width"))
+        until(lambda: abs(float(page.attribute(".floor", "data-x").split()[0]) - left) < 0.01)
 
         ActionChains(page.driver).move_to_element(page.one(".timeline")).click().perform()
         now, end = (float(word) for word in page.text(".readout").split()[::2])

@@ -106,6 +106,15 @@ SCENARIO(plot_axes_take_any_range)
     }
 }
 
+SCENARIO(plot_numbers_fit_beside_their_axes)
+{
+    struct figure figure = {.width = 400};
+    struct chart chart = {&figure, "any", .x = {0, 4e-5}, .y = {5400000, 5400004}, .height = 60};
+    chart_begin(&chart);
+    chart_end(&chart);
+    assert_contains(finish(&figure).text, "0\n1e-05\n2e-05\n3e-05\n4e-05\n…00000\n…00001\n");
+}
+
 SCENARIO(plot_of_a_floor_has_one_scale_with_north_up)
 {
     const struct md_object wall = {.from = {0, 0}, .to = {10, 5}};

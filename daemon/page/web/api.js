@@ -2,6 +2,7 @@
 
 const TOKEN = "motiond.token";
 const PATIENCE = 60000; // ms
+const HEALTH_PATIENCE = 4000; // so that the floor of a daemon that hangs does not pass for live
 
 /** @typedef {Record<string, string | number | boolean | undefined>} Query */
 
@@ -46,7 +47,7 @@ function send(method, target, query, body) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open(method, pairs.length ? `${target}?${pairs.join("&")}` : target);
-    request.timeout = body instanceof Blob ? 0 : PATIENCE;
+    request.timeout = body instanceof Blob ? 0 : target === "healthz" ? HEALTH_PATIENCE : PATIENCE;
     if (hasToken()) request.setRequestHeader("Authorization", `Bearer ${sessionStorage.getItem(TOKEN)}`);
     request.onloadend = () => {
       if (request.status >= 200 && request.status < 300) return resolve(request);

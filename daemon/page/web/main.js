@@ -87,7 +87,7 @@ async function route() {
     visit.show(box("card alone", heading("This cannot be shown"), h("p", {}, sentence(error.message)),
       box("row", button("Try again", route))));
   }
-  visit.every(5000, visit.task(async () => {
+  visit.every(2000, visit.task(async () => {
     const { version, cause } = await get("healthz");
     find("#version").textContent = version;
     health = cause ? `History is not being kept: ${cause}.` : "";
