@@ -26,6 +26,7 @@ static const struct setting {
     {"target_every", COUNT, offsetof(struct md_recipe, dqn.target_every), 0, 1e6},
     {"gamma", REAL, offsetof(struct md_recipe, dqn.gamma), 0, 0.9999},
     {"learning_rate", REAL, offsetof(struct md_recipe, dqn.learning_rate), 1e-7, 0.1},
+    {"smoothing", REAL, offsetof(struct md_recipe, smoothing), 0, 1},
     {"dueling", SWITCH, offsetof(struct md_recipe, dqn.dueling), 0, 0},
     {"double_q", SWITCH, offsetof(struct md_recipe, dqn.double_q), 0, 0},
     {"prioritized", SWITCH, offsetof(struct md_recipe, dqn.prioritized), 0, 0},

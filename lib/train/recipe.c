@@ -33,12 +33,13 @@ struct md_recipe md_preset_recipe(enum md_preset preset)
                                .seed = 1,
                                .decisions = 3000000,
                                .update_every = 8,
+                               .smoothing = 0.25,
                                .dqn = {.hidden = 64,
                                        .batch = 64,
                                        .buffer = 400000,
-                                       .n_step = 4,
+                                       .n_step = 6,
                                        .target_every = 1000,
-                                       .gamma = 0.96,
+                                       .gamma = 0.97,
                                        .learning_rate = 5e-4,
                                        .dueling = true,
                                        .double_q = true}};
@@ -46,6 +47,7 @@ struct md_recipe md_preset_recipe(enum md_preset preset)
         return recipe;
     recipe.decisions = 200000;
     recipe.update_every = 2;
+    recipe.smoothing = 0;
     recipe.dqn.buffer = 10000;
     recipe.dqn.n_step = 1;
     recipe.dqn.target_every = 200;

@@ -12,6 +12,7 @@ struct md_recipe {
     uint64_t seed;
     size_t decisions;    /* to learn from, in all */
     size_t update_every; /* decisions */
+    double smoothing;    /* the share of the training so far over which the network is averaged */
     struct md_dqn_settings dqn;
     unsigned tasks;               /* of the classic preset, as md_list_orders takes them */
     const struct md_rules *rules; /* for generated floors; NULL draws a robot for each */

@@ -24,7 +24,7 @@ struct session {
     struct md_brief brief;
     struct md_actor actors[ACTORS];
     struct md_dqn dqn;
-    float *best; /* parameters */
+    float *smoothed, *best; /* parameters */
     size_t decisions, checks, checks_per_point;
     size_t unlearned;              /* decisions for which no update has been made */
     struct md_learning_point sums; /* since the last point */
@@ -52,7 +52,7 @@ static bool validate(struct session *session, double *score)
     struct md_bytes file;
     struct md_supervisor supervisor;
     bool done =
-        export(session, session->dqn.parameters, &arena, &file) &&
+        export(session, session->smoothed, &arena, &file) &&
         (md_supervisor_load(file.data, file.size, (struct md_labels){0}, &arena, &supervisor,
                             session->error) ||
          md_fail_in(session->error, "the training diverged; lower learning_rate")) &&
@@ -84,7 +84,7 @@ static bool check_when_due(struct session *session)
         return false;
     if (score > training->score) {
         training->score = score;
-        memcpy(session->best, session->dqn.parameters, session->dqn.network.size * sizeof(float));
+        memcpy(session->best, session->smoothed, session->dqn.network.size * sizeof(float));
     }
     if (++session->checks % each)
         return true;
@@ -118,6 +118,16 @@ static bool run_part(void *context, size_t index, struct md_watcher watcher, str
                  : learn(session, watcher, error);
 }
 
+/* The network wanders about its optimum, so what is scored and kept is a running mean of it. */
+static void smooth(struct session *session, double step)
+{
+    const struct md_brief *brief = &session->brief;
+    double span = brief->recipe->smoothing * brief->done;
+    float share = step < span ? (float)(step / span) : 1;
+    for (size_t i = 0; i < session->dqn.network.size; i++)
+        session->smoothed[i] += share * (session->dqn.parameters[i] - session->smoothed[i]);
+}
+
 static bool run_round(struct session *session)
 {
     struct md_brief *brief = &session->brief;
@@ -133,8 +143,10 @@ static bool run_round(struct session *session)
         session->sums.decisions += actor->decisions;
         session->sums.reward += actor->reward;
     }
+    double former = brief->done;
     session->training->progress = brief->done =
         md_min((double)session->decisions / (double)brief->recipe->decisions, 1);
+    smooth(session, brief->done - former);
     return check_when_due(session) && md_carry_on(watcher, brief->done, session->error);
 }
 
@@ -156,7 +168,9 @@ static bool begin(struct session *session, const struct md_recipe *recipe, struc
             return false;
     session->best = md_new_floats(arena, session->dqn.network.size);
     brief->parameters = md_new_floats(arena, session->dqn.network.size);
-    return (session->best && brief->parameters) || md_fail_memory(session->error);
+    session->smoothed = md_new_floats(arena, session->dqn.network.size);
+    return (session->best && session->smoothed && brief->parameters) ||
+           md_fail_memory(session->error);
 }
 
 bool md_train(const struct md_recipe *recipe, const char *description, struct md_watcher watcher,

@@ -9,6 +9,7 @@ import arms
 import delays
 import files
 import fleets
+import history
 import training
 from harness import Daemon, Failed, peer
 from motiond_client import Refused
@@ -21,6 +22,7 @@ PARTS = {
     "decisions": [fleets.decisions],
     "delays": [delays.delays],
     "training": [training.training],
+    "history": [history.one_run],
     "files": [files.maps, files.policies],
     "growth": [arms.longer_paths, arms.more_plans, fleets.larger_floors],
 }
