@@ -3,6 +3,7 @@
 #include "api/rows.h"
 #include "live/fleet.h"
 #include "util/clock.h"
+#include "util/number.h"
 
 enum { MOST_CORNERS = 64 }; /* of a route, so that a page stays quick to write on the loop */
 
@@ -22,7 +23,19 @@ static void write_run(struct buffer *out, const struct fleet *fleet, const struc
     put_close(out, ']');
 }
 
-static void write_robot(struct buffer *out, const struct fleet *fleet, const struct robot *robot)
+/* To the millisecond. All its digits would cost as much as the rest of a robot. */
+static void put_unix_time(struct buffer *out, const char *key, double time)
+{
+    char text[NUMBER_BYTES];
+    uint64_t milliseconds = (uint64_t)(md_max(time, 0) * 1000);
+    char *point = format_digits(text, milliseconds / 1000);
+    *format_digits(point, 1000 + milliseconds % 1000) = '\0';
+    *point = '.'; /* in place of the leading 1 */
+    put_raw(out, key, text);
+}
+
+static void write_robot(struct buffer *out, const struct fleet *fleet, const struct robot *robot,
+                        double now)
 {
     const struct md_motion *motion = &robot->mind.measured;
     put_open(out, NULL, '{');
@@ -31,8 +44,8 @@ static void write_robot(struct buffer *out, const struct fleet *fleet, const str
     put_vec2(out, "velocity", motion->velocity);
     if (fleet->setup.rules.drive == MD_DIFFERENTIAL)
         put_fixed(out, "heading", atan2(motion->heading.y, motion->heading.x));
-    put_number(out, "seen", robot->received);
-    put_bool(out, "silent", fleet_is_silent(fleet, robot, clock_seconds(CLOCK_MONOTONIC)));
+    put_unix_time(out, "seen", robot->received);
+    put_bool(out, "silent", fleet_is_silent(fleet, robot, now));
     if (robot->request)
         decision_write_status(out, &(struct named_decision){
                                        robot->decision, *robot->blocker ? robot->blocker : NULL});
@@ -44,6 +57,7 @@ static void write_robot(struct buffer *out, const struct fleet *fleet, const str
 struct page {
     struct buffer *out;
     const struct fleet *fleet;
+    double now; /* monotonic */
     const char *after, *last;
     int64_t room; /* below 0 if there are more */
 };
@@ -55,7 +69,7 @@ static void add_to_page(void *object, void *context)
     if (page->room < 0 || (page->after && strcmp(robot->name, page->after) <= 0) ||
         --page->room < 0)
         return;
-    write_robot(page->out, page->fleet, robot);
+    write_robot(page->out, page->fleet, robot, page->now);
     page->last = robot->name;
 }
 
@@ -63,7 +77,7 @@ struct next api_list_robots(struct call *call)
 {
     struct page page = {&call->reply,
                         fleet_find(&call->service->live, call->names[0], &call->error),
-                        .after = call_parameter(call, "after")};
+                        clock_seconds(CLOCK_MONOTONIC), .after = call_parameter(call, "after")};
     if (!page.fleet || !read_page_limit(call, &page.room))
         return refuse();
     put_open(page.out, NULL, '{');
@@ -92,7 +106,7 @@ struct next api_get_robot(struct call *call)
     const struct robot *robot = find_robot(call, &fleet);
     if (!robot)
         return refuse();
-    write_robot(&call->reply, fleet, robot);
+    write_robot(&call->reply, fleet, robot, clock_seconds(CLOCK_MONOTONIC));
     return reply(call, 200);
 }
 

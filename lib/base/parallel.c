@@ -11,7 +11,7 @@ struct team {
     struct md_tasks tasks;
     atomic_size_t next;
     atomic_bool failed;
-    struct md_error *error; /* is set by whoever first sets `failed` */
+    struct md_error cause; /* is set by whoever first sets `failed` */
     pthread_mutex_t lock;
     pthread_cond_t left;
     size_t working;
@@ -20,7 +20,7 @@ struct team {
 static void give_up(struct team *team, const struct md_error *cause)
 {
     if (!atomic_exchange(&team->failed, true))
-        *team->error = *cause;
+        team->cause = *cause;
 }
 
 static bool is_wanted(void *team, double progress)
@@ -69,10 +69,8 @@ static bool wait_a_while(struct team *team)
 
 bool md_run_tasks(struct md_tasks tasks, struct md_watcher watcher, struct md_error *error)
 {
-    struct team team = {.tasks = tasks,
-                        .error = error,
-                        .lock = PTHREAD_MUTEX_INITIALIZER,
-                        .left = PTHREAD_COND_INITIALIZER};
+    struct team team = {
+        .tasks = tasks, .lock = PTHREAD_MUTEX_INITIALIZER, .left = PTHREAD_COND_INITIALIZER};
     pthread_t threads[MOST_THREADS];
     size_t started = 0, wanted = count_threads(tasks.count);
     pthread_mutex_lock(&team.lock);
@@ -90,5 +88,7 @@ bool md_run_tasks(struct md_tasks tasks, struct md_watcher watcher, struct md_er
     }
     for (size_t i = 0; i < started; i++)
         pthread_join(threads[i], NULL);
+    if (team.failed) /* only now, since the watcher may use the same error */
+        *error = team.cause;
     return !team.failed;
 }

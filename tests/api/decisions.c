@@ -220,6 +220,9 @@ SCENARIO(a_large_batch_is_answered_in_order_and_logged_whole)
     assert_string_equal(text_at(page, "next"), "r1000");
     await_query("SELECT count(*), count(DISTINCT run), sum(robot = 'r' || (id - 1)) FROM decisions",
                 "5000|5000|5000");
+    assert_between(number_at(GET("/v1/decisions/101"), "received") -
+                       number_at(page, "robots.0.seen"),
+                   -1e-6, 1.001e-3);
 }
 
 SCENARIO(a_refused_state_names_its_field_and_changes_nothing)

@@ -2,6 +2,7 @@
 #include "support/check.h"
 
 #include <sched.h>
+#include <stdatomic.h>
 
 enum { TASKS = 100, FAILING = 0 };
 
@@ -31,18 +32,30 @@ static bool run_for_ever(void *context, size_t index, struct md_watcher watcher,
     return false;
 }
 
-static bool refuse(void *context, double progress)
+/* Like a job's, it uses the caller's error for work of its own. */
+static bool refuse(void *calls, double progress)
 {
-    (void)context, (void)progress;
+    (void)progress;
+    error.status = MD_OK;
+    ++*(atomic_int *)calls;
     return false;
+}
+
+static bool run_until_asked_twice(void *calls, size_t index, struct md_watcher watcher,
+                                  struct md_error *failure)
+{
+    while (*(atomic_int *)calls < 2)
+        sched_yield();
+    return run_for_ever(NULL, index, watcher, failure);
 }
 
 SCENARIO(a_failure_or_the_watcher_ends_all_tasks)
 {
+    atomic_int calls = 0;
     assert_fails(md_run_tasks((struct md_tasks){TASKS, run_for_ever, "the first"},
                               (struct md_watcher){0}, &error),
                  MD_IMPOSSIBLE, "the first");
-    assert_fails(md_run_tasks((struct md_tasks){TASKS, run_for_ever, NULL},
-                              (struct md_watcher){refuse, NULL}, &error),
+    assert_fails(md_run_tasks((struct md_tasks){TASKS, run_until_asked_twice, &calls},
+                              (struct md_watcher){refuse, &calls}, &error),
                  MD_STOPPED, "stopped");
 }
