@@ -119,8 +119,9 @@ static md_behavior choose_and_note(struct md_situation *situation, void *context
     md_behavior behavior = brief->behaviors[action];
     md_trace_act(&agent->trace, observation, action);
     agent->close_steps = robot->close_steps;
-    agent->outcome.departure =
-        brief->layout == MD_WAREHOUSE ? departure_from_rule(situation, behavior) : 0;
+    agent->outcome.departure = brief->layout == MD_WAREHOUSE
+                                   ? departure_from_rule(situation, behavior)
+                                   : md_task_at(behavior, 0) != MD_MOVE;
     agent->outcome.former_lateness = situation->course.lateness;
     agent->outcome.switched = behavior != situation->robot->behavior;
     actor->decisions++;

@@ -103,6 +103,7 @@ static double warehouse_reward(const struct md_outcome *outcome)
            0.025 * outcome->departure;
 }
 
+/* With nothing in range, all orders move alike. The last term settles that tie. */
 static double classic_reward(unsigned tasks, const struct md_outcome *outcome)
 {
     const double group_weight = 4; /* of an error in the group, beside one in tracking */
@@ -114,7 +115,7 @@ static double classic_reward(unsigned tasks, const struct md_outcome *outcome)
             weight += group_weight;
         }
     return reward_for_error(error, situation->rules->period) -
-           0.6 * weight * (outcome->close_steps > 0);
+           0.6 * weight * (outcome->close_steps > 0) - 0.01 * outcome->departure;
 }
 
 double md_recipe_reward(const struct md_recipe *recipe, const struct md_outcome *outcome)

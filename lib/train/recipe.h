@@ -34,7 +34,9 @@ struct md_outcome {
     double former_lateness;       /* s, at that choice */
     double former_detour, detour; /* m, on the shorter side: at that choice, and now */
     bool switched;
-    double departure; /* from the rule's choice: 0 to 1 in traffic, and up to 5 with none */
+    /* From the rule's choice: 0 to 1 in traffic, and up to 5 with none. In the classic preset, 1
+     * unless move came first. */
+    double departure;
     size_t close_steps;
 };
 
