@@ -23,7 +23,8 @@ include make/bench.am
 nodist_libmotiond_a_SOURCES = generated/onnx.pb-c.c generated/onnx.pb-c.h
 
 BUILT_SOURCES = generated/onnx.pb-c.c generated/page_files.inc $(embedded:%=generated/%.inc)
-CLEANFILES = $(BUILT_SOURCES) generated/onnx.pb-c.h motiond.1
+CLEANFILES = $(BUILT_SOURCES) generated/onnx.pb-c.h motiond.1 tests/api/journal.jsonl \
+	tests/api/openapi.json
 
 $(libmotiond_a_OBJECTS) $(libdaemon_a_OBJECTS): | $(BUILT_SOURCES)
 generated/onnx.pb-c.h: generated/onnx.pb-c.c
@@ -46,7 +47,9 @@ if HAVE_TEST_LIBRARIES
 check_LIBRARIES = tests/libsupport.a
 check_PROGRAMS += tests/unit/run tests/api/run
 check_PROGRAMS += tests/faults/shim.so tests/library
-TESTS = tests/unit/run tests/api/run
+TESTS = tests/unit/run tests/api/run tests/api/openapi.py
+# Written out, the name would take the place of automake's own rule.
+$(addsuffix .log,tests/api/openapi.py): tests/api/run.log
 else
 check-local:
 	@echo "The tests need cmocka and libcurl. Install them, and configure again." >&2; exit 1
@@ -82,4 +85,4 @@ tidy/%: % $(BUILT_SOURCES)
 
 EXTRA_DIST = .ci/run .clang-format .clang-tidy LICENSE bootstrap setup.cfg etc packaging sql tests/bench \
 	tests/data tests/fuzz/run.sh tests/fuzz/seeds tests/system lib/public/motiond.map \
-	tests/page daemon/page/web daemon/page/.eslintrc.json daemon/page/tsconfig.json
+	tests/api/openapi.py tests/page daemon/page/web daemon/page/.eslintrc.json daemon/page/tsconfig.json

@@ -219,6 +219,7 @@ policies:
           buffer: *whole
           gamma: *number
           learning_rate: *number
+          smoothing: {type: number, description: Of the running mean of the network that is kept}
           dueling: *flag
           target_every: *whole
           prioritized: *flag

@@ -7,6 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+FILE *journal;
 static CURL *connection;
 
 void disconnect(void)
@@ -41,6 +42,34 @@ void prepare_request(CURL *curl, const char *method, const char *path, struct by
     }
 }
 
+/* A body that is not JSON is true, and so is one too long to be worth checking. */
+static json_t *journal_entry_of(struct bytes body)
+{
+    json_t *json =
+        body.size && body.size < 100000 ? json_loadb(body.data, body.size, 0, NULL) : NULL;
+    return json ? json : json_boolean(body.size);
+}
+
+/* tests/api/openapi.py checks these lines. A call that is repeated adds little to them. */
+static void add_to_journal(const char *method, const char *path, struct bytes body,
+                           const struct reply *reply)
+{
+    static char last[256];
+    static int repeats;
+    const char *call = text_of("%ld %s %.200s", reply->status, method, path);
+    repeats = strcmp(call, last) == 0 ? repeats + 1 : 0;
+    snprintf(last, sizeof last, "%s", call);
+    if (!journal || (repeats > 8 && repeats % 64))
+        return;
+    json_t *entry = json_pack("{sssssisssoso}", "method", method, "path", path, "status",
+                              (int)reply->status, "type", reply->type, "request",
+                              journal_entry_of(body), "reply", journal_entry_of(reply->body));
+    json_dumpf(entry, journal, JSON_COMPACT);
+    fputc('\n', journal);
+    fflush(journal);
+    json_decref(entry);
+}
+
 struct reply send_bytes(const char *method, const char *path, struct bytes body, const char *header)
 {
     struct reply reply = {0};
@@ -63,6 +92,7 @@ struct reply send_bytes(const char *method, const char *path, struct bytes body,
     reply.type = text_of("%s", type ? type : "");
     if (strstr(reply.type, "json"))
         reply.json = keep(json_loads(reply.body.data, JSON_REJECT_DUPLICATES, NULL));
+    add_to_journal(method, path, body, &reply);
     return reply;
 }
 

@@ -12,6 +12,9 @@ struct reply {
     json_t *json; /* or NULL */
 };
 
+/* Where each of these three notes its request and reply, as a line of JSON; or NULL. */
+extern FILE *journal;
+
 /* `header` is one more, or NULL. A body of NULL data is none. */
 struct reply send_bytes(const char *method, const char *path, struct bytes body,
                         const char *header);
