@@ -1,25 +1,25 @@
 /*
  * A request's line, headers and body, through the router and every step of its real handler. Each
- * starts from the same database, which has the arm "six" and a plan that a path names as PLAN.
+ * starts from the database of tests/data/make_schema.py. A path names its learned plan as PLAN.
  */
 #include "fuzz/target.h"
 
 #include "api/api.h"
-#include "commands/options.h"
 #include "http/guard.h"
 #include "http/router.h"
 #include "http/server.h"
 #include "store/schema.h"
-#include "json/write.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 static struct db *db;
 static struct lanes lanes;
 static struct server server = {.lanes = &lanes};
 static struct service service = {.server = &server};
 static struct arm_cache arms;
-static char plan_id[32];
+static const char *plan_id;
 
 /* It seems to be full, and so takes no records. */
 static struct history history = {.waiting_bytes = SIZE_MAX};
@@ -92,40 +92,32 @@ static bool answer(struct input *input, bool *touched_memory)
     buffer_append(&call.body, text, (size_t)(end - text) + 1);
     call.body.size--;
     *touched_memory = route(line, &call) && run_steps(&call);
-    if (!*plan_id)
-        sscanf(call.location, "/v1/plans/%31[0-9a-f]", plan_id);
     input->error = call.error;
     call_release(&call);
     buffer_free(&call.reply);
     return input->error.status == MD_OK;
 }
 
-static void put_in_place(const char *line, const char *member, const char *text)
+/* The copy is deleted at once, and lives on for as long as it is open. */
+static void set_up(struct md_error *error)
 {
-    struct buffer request = {0};
-    buffer_printf(&request, "%s", line);
-    put_text(&request, member, text);
-    buffer_append(&request, "}", 2);
-    struct input input = {.data = request.data, .size = request.size - 1};
-    insist(answer(&input, &(bool){0}), input.error.detail);
-    md_arena_free(&input.arena);
-    buffer_free(&request);
-}
-
-static void set_up(struct input *input)
-{
-    const char *urdf = NULL;
-    struct md_error *error = &input->error;
+    static struct md_arena arena;
+    const char *fixture = "file:" SOURCE_DIR "/tests/data/schema-1/motiond.sqlite?immutable=1";
+    char path[] = "/tmp/motiond-fuzz-XXXXXX", sql[64];
+    const struct cell *row = NULL;
+    sqlite3 *source;
+    insist(close(mkstemp(path)) == 0, "cannot make a file");
+    snprintf(sql, sizeof sql, "VACUUM INTO '%s'", path);
+    insist(sqlite3_open_v2(fixture, &source, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, NULL) == 0 &&
+               sqlite3_exec(source, sql, NULL, NULL, NULL) == 0 && sqlite3_close(source) == 0,
+           "cannot copy the fixture");
     service.keyring.lock = -1;
-    insist((db = db_open(":memory:", true, error)) && schema_prepare(db, error) &&
+    insist((db = db_open(path, true, error)) && schema_prepare(db, error) &&
+               db_script(db, "PRAGMA journal_mode = MEMORY", error) && unlink(path) == 0 &&
                live_load(&service.live, db, &history, error) &&
-               file_read(SOURCE_DIR "/etc/examples/arm.urdf", &input->arena, &urdf, error),
+               db_find(db, SQL("SELECT plan FROM torque_logs"), &arena, &row, error),
            error->detail);
-    put_in_place("PUT /v1/arms/six\n\n{\"dynamics\":\"exact\"", "urdf", urdf);
-    put_in_place(
-        "POST "
-        "/v1/plans\n\n{\"period\":0.1,\"path\":{\"waypoints\":[[0,0,0,0,0,0],[0.1,0,0,0,0,0]]}",
-        "arm", "six");
+    plan_id = row ? row->text : "";
 }
 
 static void reload(void)
@@ -140,7 +132,7 @@ TARGET(requests)
     struct md_error error;
     bool touched_memory;
     if (!db)
-        set_up(input);
+        set_up(&error);
     insist(db_script(db, "BEGIN", &error), error.detail);
     bool answered = answer(input, &touched_memory);
     if (touched_memory) /* whatever was stored must load at the next start */
