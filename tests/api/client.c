@@ -34,7 +34,7 @@ void prepare_request(CURL *curl, const char *method, const char *path, struct by
     curl_easy_setopt(curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
     curl_easy_setopt(curl, CURLOPT_XOAUTH2_BEARER, motiond.token);
     curl_easy_setopt(curl, CURLOPT_NOPROXY, "*");
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT, 60L);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT, (long)PATIENT_SECONDS);
     curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, method);
     if (body.data) {
         curl_easy_setopt(curl, CURLOPT_POSTFIELDS, body.data);
@@ -193,7 +193,7 @@ int raw_open(const char *text)
     struct sockaddr_in address = {
         AF_INET, htons((in_port_t)motiond.port), {htonl(INADDR_LOOPBACK)}, {0}};
     int link = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    setsockopt(link, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 60},
+    setsockopt(link, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = PATIENT_SECONDS},
                sizeof(struct timeval));
     setsockopt(link, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
     check(connect(link, (struct sockaddr *)&address, sizeof address) == 0);

@@ -77,4 +77,7 @@ void await_query(const char *sql, const char *wanted);
 off_t file_size(const char *name);
 
 void pause_briefly(void);
-enum { PATIENCE = 6000 }; /* pauses, before a wait fails */
+
+/* Before a wait fails: in seconds, and in pauses. It allows for a sanitizer on a crowded machine.
+ */
+enum { PATIENT_SECONDS = 300, PATIENCE = 100 * PATIENT_SECONDS };

@@ -80,7 +80,7 @@ SCENARIO(slow_clients_are_dropped_and_idle_ones_are_not)
         deaf = raw_open(text_of(
             "GET /v1/plans/%s?period=0.00001&format=csv HTTP/1.1\r\nHost: localhost\r\n\r\n",
             plan));
-    check(poll(&(struct pollfd){deaf, POLLIN, 0}, 1, 60000) == 1);
+    check(poll(&(struct pollfd){deaf, POLLIN, 0}, 1, 1000 * PATIENT_SECONDS) == 1);
     const char *starts[] = {"GET /healthz HTTP/1.1\r\nAccept: ",
                             "POST " DECISIONS " HTTP/1.1\r\nContent-Length: 1000000\r\n\r\n"};
     for (size_t i = 0; i < MD_COUNT(starts); i++) {

@@ -99,7 +99,7 @@ SCENARIO(systemd_is_told_each_state_and_the_journal_each_priority)
     int notices = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
     snprintf(address.sun_path, sizeof address.sun_path, "%s", in_folder("notify"));
     check(bind(notices, (struct sockaddr *)&address, sizeof address) == 0);
-    setsockopt(notices, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = 60},
+    setsockopt(notices, SOL_SOCKET, SO_RCVTIMEO, &(struct timeval){.tv_sec = PATIENT_SECONDS},
                sizeof(struct timeval));
     check(stat(in_folder("log"), &log) == 0);
     motiond.environment =
