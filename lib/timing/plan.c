@@ -5,52 +5,18 @@
 #include "timing/barrier.h"
 #include "timing/ends.h"
 #include "timing/grid.h"
-#include "timing/loss.h"
 #include "timing/pacing.h"
 #include "timing/reach.h"
+#include "timing/search.h"
 #include "timing/smooth_grid.h"
 #include "timing/statics.h"
-#include "timing/verify.h"
 
 #include <math.h>
 #include <string.h>
 
-/* Time lost to the grid, as a share of the duration: what a split aims at, and what will do. */
-struct losses {
-    double aimed, accepted;
-};
-
-/* Doubt costs more than the grid does, so a finer one would buy little. */
-static const struct losses sure_losses = {0.0026, 0.003}, doubtful_losses = {0.005, 0.009};
-/* Under jerk limits: of the solution that only lays out the smooth grid, and of the smooth one. */
-static const struct losses layout_losses = {0.04, 0.08}, smooth_losses = {0.003, 0.005};
-static const double accepted_drag_error = 0.001;
-static const double drag_of_moving_limits = 0.1; /* they count as this much viscous friction */
-
-enum {
-    PLANE_BYTES = 256 << 20,
-    MOST_SPEED_UPS = 6, /* each kind of extra round has its own bound */
-    MOST_REDOS = 12,
-    MOST_REPAIRS = 8,
-    MOST_RETRIES = 4,
-    MOST_END_ROUNDS = 3,
-};
+enum { PLANE_BYTES = 256 << 20, MOST_REPAIRS = 8, MOST_RETRIES = 4 };
 
 enum outcome { VERIFIED, SPLIT, SMOOTH, FAILED };
-
-struct search {
-    const struct md_problem *problem;
-    struct md_profile grid;
-    double *parts; /* [grid.stages]: how the next round should split each stage; 0 leaves it */
-    bool guessed;  /* grid.x holds a former solution */
-    size_t most_stages;
-    struct losses losses;
-    bool stretching; /* the fastest motion has been verified, and a slower one is asked for */
-    int speed_ups, redos, repairs, retries, end_rounds;
-    double last_loss, last_duration; /* before the last speed-up */
-    struct md_usage usage;
-    struct md_error *error;
-};
 
 /* The rows are cautious between nodes, so a finer grid may get through where this one did not. */
 static enum outcome retry(struct search *search, size_t blocked)
@@ -69,81 +35,6 @@ static enum outcome retry(struct search *search, size_t blocked)
     for (size_t stage = 0; stage < grid->stages; stage++)
         search->parts[stage] = 2;
     return SPLIT;
-}
-
-/* How wrong viscous friction is, as a share of the limit, for having been linearised at `guess`. */
-static double drag_error(const struct search *search, const double *guess)
-{
-    const struct md_arm *arm = search->problem->arm;
-    const struct md_profile *grid = &search->grid;
-    double drag = md_limits_depend_on_motion(search->problem) ? drag_of_moving_limits : 0,
-           drift = 0;
-    for (size_t j = 0; j < arm->joint_count && md_arm_limits_torque(arm); j++)
-        drag = md_max(drag, fabs(arm->joints[j].viscous) * arm->joints[j].velocity /
-                                arm->joints[j].torque);
-    for (size_t node = 1; drag > 0 && node < grid->stages; node++) {
-        double sum = grid->x[node] + guess[node];
-        double change = sum > 0 ? (grid->x[node] - guess[node]) / sum : 0;
-        drift += change * change * (grid->time[node + 1] - grid->time[node - 1]) / 2;
-    }
-    return md_min(drag, 1) * drift / md_profile_duration(grid);
-}
-
-static bool has_coulomb_friction(const struct md_arm *arm)
-{
-    for (size_t j = 0; j < arm->joint_count; j++)
-        if (arm->joints[j].coulomb > 0)
-            return md_arm_limits_torque(arm);
-    return false;
-}
-
-/* The share of its x that an end lacks. */
-static double shortfall(const struct search *search, int which)
-{
-    struct md_end end = md_end_of(search->problem, which);
-    return end.moves ? 1 - search->grid.x[which == MD_END ? search->grid.stages : 0] / end.x : 0;
-}
-
-/* An arm that is replanned is often at a limit, of which a coarse grid keeps a little back. */
-static bool needs_finer_ends(struct search *search)
-{
-    const double rounding = 1e-5, hopeless = 0.25;
-    const double lacks[] = {shortfall(search, MD_START), shortfall(search, MD_END)};
-    double worst = md_max(lacks[MD_START], lacks[MD_END]);
-    size_t last = search->grid.stages - 1;
-    if (worst < rounding || worst > hopeless || search->end_rounds++ == MOST_END_ROUNDS) {
-        search->end_rounds = (int)md_min(search->end_rounds, MOST_END_ROUNDS);
-        return false;
-    }
-    for (size_t stage = 0; stage <= last; stage++)
-        search->parts[stage] = stage == 0 || stage == last ? 8 : 2;
-    return true;
-}
-
-/* A stage in n parts loses 1/n as much, so the fewest parts go as the root of each stage's loss. */
-static bool needs_speed_up(struct search *search, const double *losses)
-{
-    const struct md_profile *grid = &search->grid;
-    double duration = md_profile_duration(grid), *parts = search->parts, roots = 0;
-    double loss = 0;
-    for (size_t stage = 0; stage < grid->stages; stage++)
-        loss += losses[stage] / duration;
-    /* A split that promised much and gave little shows that the estimate is too high. */
-    bool settled = search->last_loss > 3 * search->losses.aimed &&
-                   fabs(search->last_duration / duration - 1) < search->losses.aimed / 2;
-    bool unhelped = !search->guessed && (has_coulomb_friction(search->problem->arm) ||
-                                         md_limits_depend_on_motion(search->problem));
-    if (search->speed_ups == MOST_SPEED_UPS || grid->stages == search->most_stages ||
-        (!unhelped && (loss <= search->losses.accepted || settled)))
-        return false;
-    for (size_t stage = 0; stage < grid->stages; stage++)
-        roots += parts[stage] = sqrt(losses[stage]);
-    for (size_t stage = 0; stage < grid->stages; stage++)
-        parts[stage] *= roots / (search->losses.aimed * duration);
-    search->speed_ups++;
-    search->last_loss = loss;
-    search->last_duration = duration;
-    return true;
 }
 
 static void refuse_unverified(const struct search *search)
@@ -189,10 +80,10 @@ static bool check_ends(const struct search *search, const struct md_plane *plane
 {
     const struct md_profile *grid = &search->grid;
     int which = md_end_of(search->problem, MD_END).is_off_tangent ||
-                        shortfall(search, MD_START) <= 2 * md_end_tolerance
+                        md_search_shortfall(search, MD_START) <= 2 * md_end_tolerance
                     ? MD_END
                     : MD_START;
-    if (shortfall(search, which) <= 2 * md_end_tolerance)
+    if (md_search_shortfall(search, which) <= 2 * md_end_tolerance)
         return true;
     size_t node = which == MD_END ? grid->stages : 0, other = grid->stages - node;
     bool keeps[2] = {false, false};
@@ -216,29 +107,6 @@ static enum outcome conclude(struct search *search, const struct md_plane *plane
                : FAILED;
 }
 
-/* `losses` has those of a smooth grid already, and room for the estimate of another's. */
-static bool needs_another_round(struct search *search, const struct md_plane *plane,
-                                const double *guess, double *losses)
-{
-    struct md_profile *grid = &search->grid;
-    bool is_layout = md_arm_limits_jerk(search->problem->arm) && !grid->push;
-    if (!is_layout && drag_error(search, guess) > accepted_drag_error &&
-        search->redos++ < MOST_REDOS) {
-        /* Tangents need a close guess, and this is the last grid on which one is cheap. */
-        for (size_t stage = 0; !search->guessed && search->problem->doubt && stage < grid->stages;
-             stage++)
-            search->parts[stage] = 3;
-        return true;
-    }
-    if (!grid->push)
-        md_estimate_losses(plane, grid, losses + grid->stages, losses);
-    /* An end that is out of reach swells a smooth grid's losses. */
-    bool is_strained =
-        grid->push && md_max(shortfall(search, MD_START), shortfall(search, MD_END)) > 1e-5;
-    return (!is_strained && needs_speed_up(search, losses)) ||
-           (!is_layout && needs_finer_ends(search));
-}
-
 static enum outcome solve_round(struct search *search, struct md_arena *plane_arena)
 {
     struct md_profile *grid = &search->grid;
@@ -259,7 +127,7 @@ static enum outcome solve_round(struct search *search, struct md_arena *plane_ar
     } else if (!md_reach(&plane, grid->x, &blocked) || !md_profile_integrate(grid)) {
         return retry(search, blocked);
     }
-    bool again = !search->stretching && needs_another_round(search, &plane, guess, losses);
+    bool again = !search->stretching && md_search_needs_round(search, &plane, guess, losses);
     search->guessed = true;
     if (again)
         return SPLIT;
@@ -285,11 +153,8 @@ static bool search_grids(struct search *search, struct md_arena *grids)
         struct md_arena coarse_arena = *grids;
         struct md_profile coarse = search->grid;
         *grids = (struct md_arena){0};
-        if (outcome == SMOOTH) {
-            search->losses = smooth_losses;
-            search->speed_ups = 0;
-            search->last_loss = 0;
-        }
+        if (outcome == SMOOTH)
+            md_search_aim(search, true);
         bool split = outcome == SMOOTH
                          ? md_grid_smooth(search->problem, &coarse, search->most_stages, grids,
                                           &search->grid, search->error)
@@ -357,11 +222,9 @@ bool md_plan(const struct md_problem *problem, struct md_arena *arena, struct md
         return stand_still(problem, arena, plan, error);
     struct search search = {.problem = problem,
                             .most_stages = md_plane_stages_within(problem, PLANE_BYTES),
-                            .losses = md_arm_limits_jerk(problem->arm) ? layout_losses
-                                      : problem->doubt                 ? doubtful_losses
-                                                                       : sure_losses,
                             .error = error};
     struct md_arena grids = {0};
+    md_search_aim(&search, false);
     bool planned = search_grids(&search, &grids) && keep(&search, arena, plan);
     md_arena_free(&grids);
     return planned;

@@ -2,26 +2,17 @@
  * The rows of a smooth grid. A joint's jerk is ds/dt (q''' x + 3 q'' s'' + q' ds''/ds), and what is
  * in brackets is a parabola in s, so its control values bound it as they do the other limits.
  */
+#include "timing/forms.h"
 #include "timing/rows.h"
 
 /* Where no joint moves, nothing else bounds x. */
 static const double most_over_guess = 100;
 
-MD_INLINE struct md_form scaled(struct md_form form, md_lanes factor)
-{
-    return (struct md_form){form.x * factor, form.push * factor, form.control * factor};
-}
-
-MD_INLINE struct md_form sum(struct md_form a, struct md_form b)
-{
-    return (struct md_form){a.x + b.x, a.push + b.push, a.control + b.control};
-}
-
 MD_INLINE void take_control_values(struct md_row *rows)
 {
     struct md_row *middle = &rows[MIDDLE];
-    middle->form = sum(scaled(middle->form, md_splat(2)),
-                       scaled(sum(rows[START].form, rows[END].form), md_splat(-0.5)));
+    middle->form = plus(times(md_splat(2), middle->form), md_splat(-0.5),
+                        plus(rows[START].form, md_splat(1), rows[END].form));
     middle->low = control_value(rows[START].low, middle->low, rows[END].low);
     middle->high = control_value(rows[START].high, middle->high, rows[END].high);
 }
@@ -31,9 +22,8 @@ MD_KERNEL void md_add_smooth_limit(struct block *block, const md_lanes *a, const
 {
     md_lanes low = md_lanes_max(sides[0], md_splat(-unbounded));
     for (int p = START; p <= END; p++)
-        block->rows[p] =
-            (struct md_row){sum(scaled(block->push[p], a[p]), scaled(block->x[p], b[p])),
-                            low - c[p], sides[1] - c[p]};
+        block->rows[p] = (struct md_row){plus(times(a[p], block->push[p]), b[p], block->x[p]),
+                                         low - c[p], sides[1] - c[p]};
     take_control_values(block->rows);
     block->rows += MD_ROWS_PER_LIMIT;
 }
@@ -62,12 +52,12 @@ MD_INLINE struct md_form find_forms(const struct md_profile *grid, size_t index,
         md_lanes from_rest = md_select(leaves, md_splat(share), md_splat(1 - share));
         struct md_form x = {one, 2 * share * length, share * share * length};
         squared_speeds[p] = choose(is_ramp, top, x);
-        block->x[p] = choose(is_ramp, scaled(top, from_rest * from_rest), x);
+        block->x[p] = choose(is_ramp, times(from_rest * from_rest, top), x);
         block->push[p] =
-            choose(is_ramp, scaled(top, md_select(leaves, from_rest, -from_rest) / (1.5 * length)),
+            choose(is_ramp, times(md_select(leaves, from_rest, -from_rest) / (1.5 * length), top),
                    (struct md_form){zero, one, md_splat(share)});
     }
-    return choose(is_ramp, scaled(top, 1 / (4.5 * length * length)),
+    return choose(is_ramp, times(1 / (4.5 * length * length), top),
                   (struct md_form){zero, zero, 1 / length});
 }
 
@@ -83,11 +73,10 @@ MD_KERNEL void md_add_jerk_rows(const struct md_problem *problem, const struct m
         md_lanes low = md_splat(md_joint_limit(&arm->joints[j], MD_JERK, -1) * (block->margin - 1));
         md_lanes high = md_splat(md_joint_limit(&arm->joints[j], MD_JERK, 1) * (1 - block->margin));
         for (int p = START; p <= END; p++)
-            block->rows[p] =
-                (struct md_row){sum(sum(scaled(block->x[p], 6 * cubics->c[j][3]),
-                                        scaled(block->push[p], 3 * block->at[p].bend[j])),
-                                    scaled(rise, block->at[p].slope[j])),
-                                low, high};
+            block->rows[p] = (struct md_row){plus(plus(times(6 * cubics->c[j][3], block->x[p]),
+                                                       3 * block->at[p].bend[j], block->push[p]),
+                                                  block->at[p].slope[j], rise),
+                                             low, high};
         take_control_values(block->rows);
     }
 }

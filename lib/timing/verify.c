@@ -24,6 +24,7 @@ struct measurements {
     double last_acceleration[MD_MAX_JOINTS]; /* of the stage before */
     md_lanes doubt[TIMES][MD_MAX_JOINTS];    /* how far the torque may be from that */
     struct md_doubt_lanes along[MD_MAX_JOINTS];
+    md_lanes nearness; /* of the nearest limit so far */
     bool limits_move;
     struct md_curve_lanes cubics;
     size_t doubt_node;
@@ -244,19 +245,30 @@ MD_INLINE md_lanes share_of(const struct md_problem *problem, const struct md_pr
                            : share;
 }
 
-/* Makes those lanes whose share is the greatest so far the peak, or their stage's nearest limit. */
-MD_INLINE void note_peaks(const struct md_profile *profile, size_t block, struct md_peak of,
-                          md_lanes share, md_lanes worst, struct md_usage *usage)
+MD_INLINE void note_peaks(struct md_peak of, md_lanes share, md_lanes s, struct md_peak *peak)
 {
-    for (int lane = 0; lane < MD_LANES; lane++) {
-        size_t stage = md_block_stage(profile, block, lane);
-        of.share = share[lane];
-        of.s = profile->s[stage];
-        if (of.share > usage->peaks[of.kind].share)
-            usage->peaks[of.kind] = of;
-        if (usage->nearest && of.share >= worst[lane])
-            usage->nearest[stage] = of;
-    }
+    for (int lane = 0; lane < MD_LANES; lane++)
+        if (share[lane] > peak->share)
+            *peak = (struct md_peak){share[lane], of.kind, of.joint, s[lane]};
+}
+
+/* A limit that a stage only starts from, as when it brakes, counts for less than one that it keeps
+ * to. */
+MD_INLINE void note_nearest(const struct md_profile *profile, size_t block, struct md_peak of,
+                            md_lanes share, struct measurements *seen, struct md_peak *nearest)
+{
+    bool of_joint = (int)of.kind < MD_JOINT_KINDS;
+    struct range range = of_joint ? measured_range(seen->of[of.kind], of.joint)
+                                  : measured_range(seen->tool, of.kind - MD_TOOL_SPEED);
+    md_lanes steadiness =
+        1 - (range.most - range.least) /
+                (md_lanes_max(range.most, -range.least) * (of_joint ? 2.0 : 4.0) + 1e-300);
+    for (int lane = 0; lane < MD_LANES; lane++)
+        if (share[lane] * steadiness[lane] >= seen->nearness[lane]) {
+            seen->nearness[lane] = share[lane] * steadiness[lane];
+            nearest[md_block_stage(profile, block, lane)] =
+                (struct md_peak){share[lane], of.kind, of.joint, seen->from[lane]};
+        }
 }
 
 MD_INLINE md_lanes check_kind(const struct md_problem *problem, const struct md_profile *profile,
@@ -274,9 +286,11 @@ MD_INLINE md_lanes check_kind(const struct md_problem *problem, const struct md_
                         harmless_size(&problem->arm->joints[j], kind, usage->peaks[kind].share)))
             continue;
         md_lanes share = share_of(problem, profile, block, kind, j, seen) * caution;
-        if (usage->nearest || md_any(share > usage->peaks[kind].share))
-            note_peaks(profile, block, (struct md_peak){.kind = kind, .joint = j}, share, worst,
-                       usage);
+        const struct md_peak of = {.kind = kind, .joint = j};
+        if (md_any(share > usage->peaks[kind].share))
+            note_peaks(of, share, seen->from, &usage->peaks[kind]);
+        if (usage->nearest)
+            note_nearest(profile, block, of, share, seen, usage->nearest);
         worst = md_lanes_max(worst, share);
     }
     return worst;
@@ -300,7 +314,7 @@ MD_KERNEL bool md_verify(const struct md_problem *problem, const struct md_profi
     bool holds = true;
     for (size_t block = 0; block < md_profile_blocks(profile); block++) {
         measure(problem, profile, block, &seen);
-        md_lanes worst = md_splat(0);
+        md_lanes worst = seen.nearness = md_splat(0);
         for (size_t i = 0; i < kind_count; i++)
             worst = check_kind(problem, profile, block, kinds[i], worst, &seen, usage);
         holds = holds && !md_any(worst > 1);

@@ -16,7 +16,7 @@ struct md_peak {
 struct md_usage {
     struct md_peak peaks[MD_LIMIT_KINDS];
     double *shares;          /* the greatest of any limit, where that is over 1 */
-    struct md_peak *nearest; /* the limit with the greatest share; or NULL */
+    struct md_peak *nearest; /* the limit that it keeps nearest to; or NULL */
 };
 
 /* True if no share is above 1. A number that is not finite counts as infinitely far over. */

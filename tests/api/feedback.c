@@ -79,6 +79,25 @@ static size_t count_penalties(const json_t *table)
     return count;
 }
 
+SCENARIO(an_overload_slows_a_plan_that_has_jerk_limits)
+{
+    expect(201,
+           put_example_arm("six", "{'dynamics': 'exact', 'limits': {'velocity': 1, 'jerk': 100}}"));
+    json_t *first = expect(201, send_text("POST", "/v1/plans",
+                                          "{'arm': 'six', 'period': 0.01, 'path': {'waypoints': "
+                                          "[[0, 0.3, 0, 0, 0, 0], [3, 0.3, 0, 0, 0, 0]]}}"));
+    const char *url = text_of("/v1/plans/%s", text_at(first, "id"));
+    await_result(expect(202, post_log(url, 1, 1.4, -150)));
+    await_result(expect(202, post_log(url, 2, 0, 150)));
+    json_t *last = GET(url);
+    assert_near(speed_at(last, 1.4), sqrt(0.97 / 1.25), 0.01);
+    assert_near(speed_at(last, 2.3), 1, 1e-2);
+    assert_between(number_at(last, "trajectory.velocity.15.0") /
+                       number_at(first, "trajectory.velocity.15.0"),
+                   0.6, 0.9);
+    assert_between(number_at(last, "peak.jerk"), 0.9, 1);
+}
+
 SCENARIO(sarsa_keeps_out_of_what_is_ruled_out)
 {
     const char *url = new_plan();

@@ -32,7 +32,7 @@ SCENARIO(a_straight_move_under_jerk_limits_is_an_s_curve)
         struct motion m = {.arm = bare_arm(1, velocity, acceleration)};
         double jerk = m.arm.joints[0].jerk = pow(10, uniform(0, 5));
         assert_ok(plan_line(&m, distance));
-        assert_takes(&m, s_curve(distance, velocity, acceleration, jerk), 0.015);
+        assert_takes(&m, s_curve(distance, velocity, acceleration, jerk), 0.012);
     }
     seed_under_test = 0;
 }
