@@ -3,10 +3,15 @@
 
 #include "timing/interior.h"
 
+#include <string.h>
+
 static const double first_gap = 0.1;   /* a side's slack times its dual, over its stage's time */
 static const double first_share = 0.8; /* of the guess's x */
 static const double first_slack = 0.1; /* of a bound */
-static const double end_worth = 100;   /* durations that an end's whole x is worth */
+/* The durations that an end's whole x is worth; and less, where it is too far out of reach for
+ * that. */
+static const double end_worth = 3, modest_end_worth = 0.01;
+static const double slowest_end_worth = 100; /* every x counts against it there */
 
 MD_INLINE void begin_side(md_lanes slack, md_lanes bound, md_lanes time, struct side *side)
 {
@@ -62,7 +67,7 @@ static size_t end_row(const struct barrier *b, int which, size_t *lane)
     return (stage / MD_LANES + 1) * b->plane->row_count - (which == MD_END ? 1 : MD_ROWS_PER_LIMIT);
 }
 
-static void pull_ends(struct barrier *b, const bool keeps[2])
+static void pull_ends(struct barrier *b, const bool keeps[2], double durations)
 {
     double duration = 0;
     for (size_t stage = 0; stage < b->grid->stages; stage++)
@@ -71,11 +76,22 @@ static void pull_ends(struct barrier *b, const bool keeps[2])
         size_t lane, at = end_row(b, which, &lane);
         const struct md_row *row = &b->plane->rows[at];
         struct md_form *pull = &b->blocks[at / b->plane->row_count].constant_pull;
-        double worth = keeps[which] ? end_worth * duration / row->high[lane] : 0;
+        double worth = keeps[which] ? durations * duration / row->high[lane] : 0;
         pull->x[lane] += worth * row->form.x[lane];
         pull->push[lane] += worth * row->form.push[lane];
         pull->control[lane] += worth * row->form.control[lane];
     }
+}
+
+static bool settle(struct barrier *b, const struct md_profile *start, const bool keeps[2],
+                   double worth)
+{
+    memset(b->blocks, 0, b->block_count * sizeof *b->blocks);
+    memset(b->steps, 0, b->block_count * sizeof *b->steps);
+    b->primal = b->dual = 0;
+    begin_blocks(b, start);
+    pull_ends(b, keeps, worth);
+    return md_barrier_iterate(b);
 }
 
 static bool solve(struct barrier *b, const struct md_profile *start, const bool keeps[2],
@@ -90,12 +106,12 @@ static bool solve(struct barrier *b, const struct md_profile *start, const bool 
     if (!b->blocks || !b->sides || !b->curvatures || !b->pulls || !b->steps ||
         !md_riccati_begin(b->plane, b->grid, scratch, &b->riccati))
         return md_fail_memory(error);
-    begin_blocks(b, start);
-    pull_ends(b, keeps);
-    return md_barrier_iterate(b) ||
-           md_fail(error, MD_IMPOSSIBLE,
-                   "no motion was found that holds the jerk limits with the others; "
-                   "raise limits.jerk, or smooth the path");
+    bool settled = settle(b, start, keeps, b->slowest ? slowest_end_worth : end_worth) ||
+                   (!b->slowest && (keeps[MD_START] || keeps[MD_END]) &&
+                    settle(b, start, keeps, modest_end_worth));
+    return settled || md_fail(error, MD_IMPOSSIBLE,
+                              "no motion was found that holds the jerk limits with the others; "
+                              "raise limits.jerk, or smooth the path");
 }
 
 static void write_solution(const struct barrier *b, struct md_profile *profile)

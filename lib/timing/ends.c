@@ -54,7 +54,8 @@ static struct list list_velocity(const struct md_problem *problem, const struct 
 bool md_refuse_end(const struct md_problem *problem, int which, double lowest, double highest,
                    struct md_error *error)
 {
-    const double caution = 0.005; /* the next request will be timed on other grids */
+    /* The next request will be timed on other grids. */
+    const double caution = md_arm_limits_jerk(problem->arm) ? 0.02 : 0.005;
     struct md_end end = md_end_of(problem, which);
     char cause[64];
     if (end.is_off_tangent)
