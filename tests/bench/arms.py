@@ -201,20 +201,38 @@ def torque_log(client: Client, path: Waypoints, period: float) -> tuple[str, byt
     return f"/v1/plans/{plan['id']}/feedback", encode(log | {"torque": torque})
 
 
+def feedback_costs(daemon: Daemon, path: Waypoints, period: float, logs: int) -> float:
+    costs = []
+    for _ in range(logs):
+        place, log = torque_log(daemon, path, period)
+        before = daemon.cpu()
+        daemon.result_of(daemon.call("POST", place, log))
+        costs.append(daemon.cpu() - before)
+    return median(costs)
+
+
+def learned_plan_cost(daemon: Daemon, count: int) -> float:
+    return median(by_http(daemon, [request(walk(count, 0.7), TORQUE) for _ in range(21)])[0])
+
+
 def feedback() -> None:
-    for count, period in (5, 0.004), (50, 0.001):
-        work = f"A log of {count} waypoints at {1 / period:.0f} Hz, and replanning"
+    for count, period, earlier in (10, 0.002, 300), (50, 0.001, 0):
         with Daemon() as daemon:
             put_arm(daemon, "learn")
-            path, costs = walk(count, 0.7), []
-            for _ in range(5):
-                place, log = torque_log(daemon, path, period)
-                before = daemon.cpu()
-                daemon.result_of(daemon.call("POST", place, log))
-                costs.append(daemon.cpu() - before)
-            report(work, "HTTP", median(costs), daemon.megabytes())
-            costs = by_http(daemon, [request(walk(count, 0.7), TORQUE) for _ in range(11)])[0]
-            report("  a new path, on what was learned", "HTTP", median(costs), daemon.megabytes())
+            path = walk(count, 0.7)
+            cost, planned = feedback_costs(daemon, path, period, 7), learned_plan_cost(daemon, count)
+            seconds = daemon.call("POST", "/v1/plans", request(path, TORQUE))["duration"]
+            work = f"A log of {seconds:.1f} s at {1 / period:.0f} Hz, and replanning"
+            report(work, "HTTP", cost, daemon.megabytes())
+            report(f"  a new spline of {count}, on what was learned", "HTTP", planned, daemon.megabytes())
+            if earlier:
+                feedback_costs(daemon, path, period, earlier)
+                later = feedback_costs(daemon, path, period, 7)
+                ratio = Ratio(later / cost, "the first logs", most=1.25)
+                report(f"  a log, after {earlier} more", "HTTP", later, daemon.megabytes(), ratio)
+                later = learned_plan_cost(daemon, count)
+                ratio = Ratio(later / planned, "after the first logs", most=1.25)
+                report("  a new spline, after those", "HTTP", later, daemon.megabytes(), ratio)
 
 
 def report_growth(work: str, through: str, measure: Callable[[int], tuple[float, float]]) -> None:
