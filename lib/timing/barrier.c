@@ -76,7 +76,10 @@ static void pull_ends(struct barrier *b, const bool keeps[2], double durations)
         size_t lane, at = end_row(b, which, &lane);
         const struct md_row *row = &b->plane->rows[at];
         struct md_form *pull = &b->blocks[at / b->plane->row_count].constant_pull;
-        double worth = keeps[which] ? durations * duration / row->high[lane] : 0;
+        double worth = keeps[which] && (b->slowest || !b->plane->is_open[which])
+                           ? durations * duration / row->high[lane]
+                           : 0;
+        b->sides[at][UPPER].dual[lane] += worth; /* so that the start is in balance */
         pull->x[lane] += worth * row->form.x[lane];
         pull->push[lane] += worth * row->form.push[lane];
         pull->control[lane] += worth * row->form.control[lane];

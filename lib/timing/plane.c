@@ -136,6 +136,7 @@ static void cap_stops(const struct md_problem *problem, const struct md_profile 
         struct md_end end = md_end_of(problem, which);
         lower_cap(&plane->cap[which == MD_END ? grid->stages : 0], end.x);
         plane->push_per_x[which] = end.push_per_x;
+        plane->is_open[which] = end.is_off_tangent;
     }
 }
 

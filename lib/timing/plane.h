@@ -47,6 +47,7 @@ struct md_plane {
     struct md_row *rows;              /* [block][row_count] */
     struct md_form *squared_speeds;   /* [block][MD_ROWS_PER_LIMIT]: the x of each jerk row */
     double push_per_x[2];             /* at an end that moves */
+    bool is_open[2];                  /* and has no x to reach */
 };
 
 /* The most stages whose plane, and its solver, fit in `bytes`. */

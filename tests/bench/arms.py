@@ -216,15 +216,16 @@ def learned_plan_cost(daemon: Daemon, count: int) -> float:
 
 
 def feedback() -> None:
-    for count, period, earlier in (10, 0.002, 300), (50, 0.001, 0):
+    for count, period, earlier in (14, 0.002, 100), (50, 0.001, 0):
         with Daemon() as daemon:
             put_arm(daemon, "learn")
             path = walk(count, 0.7)
-            cost, planned = feedback_costs(daemon, path, period, 7), learned_plan_cost(daemon, count)
+            cost = feedback_costs(daemon, path, period, 7)
+            planned = learned_plan_cost(daemon, count)
             seconds = daemon.call("POST", "/v1/plans", request(path, TORQUE))["duration"]
             work = f"A log of {seconds:.1f} s at {1 / period:.0f} Hz, and replanning"
             report(work, "HTTP", cost, daemon.megabytes())
-            report(f"  a new spline of {count}, on what was learned", "HTTP", planned, daemon.megabytes())
+            report(f"  a new spline of {count}, as learned", "HTTP", planned, daemon.megabytes())
             if earlier:
                 feedback_costs(daemon, path, period, earlier)
                 later = feedback_costs(daemon, path, period, 7)

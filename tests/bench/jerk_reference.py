@@ -8,10 +8,10 @@ usage: jerk_reference.py MOTIOND [CASES [SEED]]
 """
 
 import json
-import statistics
 import subprocess
 import sys
 from dataclasses import dataclass
+from statistics import median
 
 import numpy as np
 from numpy.typing import NDArray
@@ -52,7 +52,7 @@ def stage_times(s: Array, x: Array) -> Array:
 
 
 def differences(s: Array) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
-    """Three-point first and second derivatives at the inner nodes, of an x that is 0 at both ends."""
+    """Three-point first and second derivatives at the inner nodes; x is 0 at both ends."""
     before, after = np.diff(s)[:-1], np.diff(s)[1:]
     both = before + after
 
@@ -60,7 +60,7 @@ def differences(s: Array) -> tuple[sparse.csr_matrix, sparse.csr_matrix]:
         return sparse.diags([left[1:], own, right[:-1]], [-1, 0, 1], format="csr")
 
     return (
-        banded(-after / (before * both), (after - before) / (before * after), before / (after * both)),
+        banded(-after / (before * both), 1 / before - 1 / after, before / (after * both)),
         banded(2 / (before * both), -2 / (before * after), 2 / (after * both)),
     )
 
@@ -76,7 +76,8 @@ def reference_duration(case: Case) -> float:
     first, second = differences(s)
     scale = sparse.diags
     accelerations = [
-        (scale(d1 / 2) @ first + scale(d2)) / most for d1, d2, most in zip(slope, bend, case.acceleration)
+        (scale(d1 / 2) @ first + scale(d2)) / most
+        for d1, d2, most in zip(slope, bend, case.acceleration)
     ]
     jerks = [
         (scale(d1 / 2) @ second + scale(1.5 * d2) @ first + scale(d3)) / most
@@ -89,7 +90,8 @@ def reference_duration(case: Case) -> float:
         # The unknowns are shares of the guess. |jerk row| <= 1 / sqrt(x) takes that root's tangent.
         share, root = scale(guess), scale(guess**0.5)
         rows = [sign * row @ share for row in accelerations for sign in (1, -1)]
-        rows += [(sign * root @ row @ share + scale(np.full(len(guess), 0.5))) / 1.5 for row in jerks for sign in (1, -1)]
+        half = sparse.identity(len(guess)) / 2
+        rows += [(sign * root @ row @ share + half) / 1.5 for row in jerks for sign in (1, -1)]
         matrix = sparse.vstack(rows)
         times = stage_times(s, np.pad(guess, 1))
         solution = linprog(
@@ -109,14 +111,15 @@ def reference_duration(case: Case) -> float:
 
 def planned(motiond: str, case: Case) -> tuple[float, float]:
     """The duration, and the seconds that planning took."""
+    kinds = "velocity", "acceleration", "jerk"
     request = {
         "joint_names": [f"j{j}" for j in range(len(case.velocity))],
-        "limits": {kind: getattr(case, kind).tolist() for kind in ("velocity", "acceleration", "jerk")},
+        "limits": {kind: getattr(case, kind).tolist() for kind in kinds},
         "path": {"fit": "spline", "waypoints": case.waypoints.tolist()},
         "samples": False,
     }
-    done = subprocess.run([motiond, "plan", "-"], input=json.dumps(request), capture_output=True, text=True, check=True)
-    plan = json.loads(done.stdout)
+    reply = subprocess.check_output([motiond, "plan", "-"], input=json.dumps(request), text=True)
+    plan = json.loads(reply)
     return float(plan["duration"]), float(plan["planning_seconds"])
 
 
@@ -125,13 +128,15 @@ def main() -> None:
         sys.exit(__doc__)
     count = int(sys.argv[2]) if len(sys.argv) > 2 else 20
     random = np.random.default_rng(int(sys.argv[3]) if len(sys.argv) > 3 else None)
-    gaps = []
+    gaps, costs = [], []
     for _ in range(count):
         case = random_case(random)
         (duration, seconds), reference = planned(sys.argv[1], case), reference_duration(case)
         gaps.append(100 * (duration / reference - 1))
-        print(f"{case.waypoints.shape}: {duration:.4f} s in {1e3 * seconds:.2f} ms; reference {reference:.4f} s")
-    print(f"above the reference: least {min(gaps):.2f}%, median {statistics.median(gaps):.2f}%, most {max(gaps):.2f}%")
+        costs.append(1e3 * seconds)
+        print(f"{case.waypoints.shape}: {duration:.4f} s, and the reference {reference:.4f} s")
+    for title, values in ("% above the reference", gaps), ("ms of planning", costs):
+        print(f"{title}: {min(values):.2f} to {max(values):.2f}, median {median(values):.2f}")
     sys.exit(max(gaps) > 3)
 
 
