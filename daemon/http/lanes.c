@@ -95,7 +95,7 @@ static void send_to_pool(struct lanes *lanes, struct pool *pool, struct call *ca
         send_to_loop(lanes, call);
 }
 
-void lanes_send(struct lanes *lanes, struct call *call)
+static void send_on(struct lanes *lanes, struct call *call, bool may_wait)
 {
     enum lane lane = call->next.step ? call->next.lane : ON_LOOP;
     call->lanes = lanes;
@@ -111,8 +111,14 @@ void lanes_send(struct lanes *lanes, struct call *call)
                                      .apply = apply_write,
                                      .finish = finish_write,
                                      .error = &call->error};
-        writer_submit(lanes->writer, &call->write);
+        (may_wait && lane == ON_WRITER ? writer_submit_or_write : writer_submit)(lanes->writer,
+                                                                                 &call->write);
     }
+}
+
+void lanes_send(struct lanes *lanes, struct call *call)
+{
+    send_on(lanes, call, false);
 }
 
 struct link *lanes_returned(struct lanes *lanes)
@@ -134,7 +140,7 @@ static void *work(void *context)
         else
             call->next = refuse();
         lanes_count_memory(worker->lanes, call);
-        lanes_send(worker->lanes, call);
+        send_on(worker->lanes, call, worker->pool == &worker->lanes->planners);
     }
     return NULL;
 }

@@ -215,12 +215,17 @@ bool db_in_transaction(const struct db *db)
     return !sqlite3_get_autocommit(db->handle);
 }
 
+bool db_needs_checkpoint(const struct db *db)
+{
+    return db->wal_pages >= CHECKPOINT_PAGES;
+}
+
 /* It never runs on a WAL that is wholly copied, where it could race with another process's write.
  */
 void db_checkpoint(struct db *db)
 {
     int pages, copied;
-    if (db->wal_pages < CHECKPOINT_PAGES) {
+    if (!db_needs_checkpoint(db)) {
         db->pinned_pages = 0;
         return;
     }

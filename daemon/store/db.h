@@ -87,6 +87,7 @@ bool db_in_transaction(const struct db *db);
 
 /* Between transactions: empties the WAL into the database if it is long. */
 void db_checkpoint(struct db *db);
+bool db_needs_checkpoint(const struct db *db);
 
 /* The size of the WAL, if a reader kept the last checkpoint from finishing; or else 0. */
 int64_t db_pinned_bytes(const struct db *db);

@@ -51,7 +51,7 @@ static struct link *take_group(struct link **list)
     return group;
 }
 
-static void write_all(struct writer *writer, struct link *list)
+static void write_all(struct writer *writer, struct link *list, bool checkpoints)
 {
     struct md_error error;
     for (bool locked_out = false; list;) { /* the wait for another program's lock is made once */
@@ -66,7 +66,8 @@ static void write_all(struct writer *writer, struct link *list)
                 *write->error = error;
             write->finish(write);
         }
-        db_checkpoint(writer->db);
+        if (checkpoints)
+            db_checkpoint(writer->db);
     }
 }
 
@@ -75,14 +76,17 @@ static void *run(void *context)
     struct writer *writer = context;
     for (struct link *list; (list = queue_pop(&writer->queue));) {
         list->next = queue_drain(&writer->queue);
-        write_all(writer, list);
+        pthread_mutex_lock(&writer->lock);
+        write_all(writer, list, true);
+        pthread_mutex_unlock(&writer->lock);
     }
     return NULL;
 }
 
 bool writer_start(struct writer *writer, struct db *db, struct md_error *error)
 {
-    *writer = (struct writer){.db = db, .queue = QUEUE_EMPTY, .syncs = true};
+    *writer = (struct writer){
+        .db = db, .queue = QUEUE_EMPTY, .lock = PTHREAD_MUTEX_INITIALIZER, .syncs = true};
     writer->running = pthread_create(&writer->thread, NULL, run, writer) == 0;
     return writer->running || md_fail(error, MD_INTERNAL, "cannot start a thread");
 }
@@ -91,6 +95,23 @@ void writer_submit(struct writer *writer, struct write *write)
 {
     write->error->status = MD_OK;
     queue_push(&writer->queue, &write->link);
+}
+
+/* Waking a thread costs as much as a small commit. A checkpoint takes long, so it is left to that
+ * one. */
+void writer_submit_or_write(struct writer *writer, struct write *write)
+{
+    if (pthread_mutex_trylock(&writer->lock) == 0) {
+        bool here = !db_needs_checkpoint(writer->db);
+        write->error->status = MD_OK;
+        write->link.next = NULL;
+        if (here)
+            write_all(writer, &write->link, false);
+        pthread_mutex_unlock(&writer->lock);
+        if (here)
+            return;
+    }
+    writer_submit(writer, write);
 }
 
 struct awaited_write {

@@ -1,5 +1,5 @@
-/* The one thread that writes. Whatever is waiting goes into one transaction, in the order it came.
- */
+/* The one connection that writes. Whatever is waiting goes into one transaction, in the order it
+ * came. */
 #pragma once
 
 #include "store/db.h"
@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-/* The caller keeps a write alive until its `finish`. Both callbacks run on the writer's thread. */
+/* The caller keeps a write alive until its `finish`. Both callbacks run under the writer's lock. */
 struct write {
     struct link link;
     bool durable; /* against power loss; otherwise against a crash of the process */
@@ -23,6 +23,7 @@ struct writer {
     struct db *db;
     struct queue queue;
     pthread_t thread;
+    pthread_mutex_t lock; /* of `db` and `syncs` */
     bool running, syncs;
     atomic_bool stopping;
     atomic_uint_fast64_t commits;
@@ -33,6 +34,10 @@ bool writer_start(struct writer *writer, struct db *db, struct md_error *error);
 
 /* From any thread. */
 void writer_submit(struct writer *writer, struct write *write);
+
+/* Likewise, from a thread that may wait for the disk: if no write is under way, it writes itself.
+ */
+void writer_submit_or_write(struct writer *writer, struct write *write);
 
 /* Runs `apply(context, ...)` as a write, and waits until it is committed. */
 bool writer_call(struct writer *writer, bool durable, bool (*apply)(void *context, struct db *db),

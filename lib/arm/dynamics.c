@@ -55,9 +55,9 @@ MD_INLINE void newton_euler(const struct md_arm *arm, const struct pose *poses,
     }
 }
 
-MD_KERNEL void md_dynamics_torque(const struct md_arm *arm, const md_lanes *q,
-                                  const md_lanes *velocity, const md_lanes *acceleration,
-                                  md_lanes *torque)
+MD_LARGE_KERNEL void md_dynamics_torque(const struct md_arm *arm, const md_lanes *q,
+                                        const md_lanes *velocity, const md_lanes *acceleration,
+                                        md_lanes *torque)
 {
     struct pose poses[MD_MAX_BODIES];
     find_poses(arm, q, poses);
@@ -66,9 +66,9 @@ MD_KERNEL void md_dynamics_torque(const struct md_arm *arm, const md_lanes *q,
         torque[j] += arm->joints[j].viscous * velocity[j];
 }
 
-MD_KERNEL void md_dynamics_on_path(const struct md_arm *arm, const md_lanes *q,
-                                   const md_lanes *slope, const md_lanes *bend, md_lanes *a,
-                                   md_lanes *b, md_lanes *c)
+MD_LARGE_KERNEL void md_dynamics_on_path(const struct md_arm *arm, const md_lanes *q,
+                                         const md_lanes *slope, const md_lanes *bend, md_lanes *a,
+                                         md_lanes *b, md_lanes *c)
 {
     struct pose poses[MD_MAX_BODIES];
     find_poses(arm, q, poses);

@@ -14,8 +14,12 @@ typedef int64_t md_mask __attribute__((vector_size(8 * MD_LANES), aligned(8)));
  */
 #if defined(__x86_64__) && !defined(__clang__) && __GNUC__ >= 12 && !defined(__SANITIZE_THREAD__)
 #define MD_KERNEL __attribute__((target_clones("arch=x86-64-v3", "default")))
+/* For one that gains from twice as many registers. */
+#define MD_LARGE_KERNEL                                                                            \
+    __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
 #else
 #define MD_KERNEL
+#define MD_LARGE_KERNEL
 #endif
 #define MD_INLINE static inline __attribute__((always_inline))
 

@@ -10,8 +10,7 @@ static const double first_share = 0.8; /* of the guess's x */
 static const double first_slack = 0.1; /* of a bound */
 /* The durations that an end's whole x is worth; and less, where it is too far out of reach for
  * that. */
-static const double end_worth = 3, modest_end_worth = 0.01;
-static const double slowest_end_worth = 100; /* every x counts against it there */
+static const double end_worth = 50, modest_end_worth = 0.01;
 
 MD_INLINE void begin_side(md_lanes slack, md_lanes bound, md_lanes time, struct side *side)
 {
@@ -109,9 +108,9 @@ static bool solve(struct barrier *b, const struct md_profile *start, const bool 
     if (!b->blocks || !b->sides || !b->curvatures || !b->pulls || !b->steps ||
         !md_riccati_begin(b->plane, b->grid, scratch, &b->riccati))
         return md_fail_memory(error);
-    bool settled = settle(b, start, keeps, b->slowest ? slowest_end_worth : end_worth) ||
-                   (!b->slowest && (keeps[MD_START] || keeps[MD_END]) &&
-                    settle(b, start, keeps, modest_end_worth));
+    bool settled =
+        settle(b, start, keeps, end_worth) || (!b->slowest && (keeps[MD_START] || keeps[MD_END]) &&
+                                               settle(b, start, keeps, modest_end_worth));
     return settled || md_fail(error, MD_IMPOSSIBLE,
                               "no motion was found that holds the jerk limits with the others; "
                               "raise limits.jerk, or smooth the path");
