@@ -11,6 +11,7 @@ static const double first_slack = 0.1; /* of a bound */
 /* The durations that an end's whole x is worth; and less, where it is too far out of reach for
  * that. */
 static const double end_worth = 50, modest_end_worth = 0.01;
+static const double last_end_share = 3e-6; /* of its x, that an end within reach may lack */
 
 MD_INLINE void begin_side(md_lanes slack, md_lanes bound, md_lanes time, struct side *side)
 {
@@ -79,6 +80,8 @@ static void pull_ends(struct barrier *b, const bool keeps[2], double durations)
                            ? durations * duration / row->high[lane]
                            : 0;
         b->sides[at][UPPER].dual[lane] += worth; /* so that the start is in balance */
+        b->ends[which] = (struct pulled_end){worth > 0 ? &b->sides[at][UPPER] : NULL, lane,
+                                             last_end_share * end_worth * duration};
         pull->x[lane] += worth * row->form.x[lane];
         pull->push[lane] += worth * row->form.push[lane];
         pull->control[lane] += worth * row->form.control[lane];

@@ -182,6 +182,12 @@ MD_INLINE double movement(const struct barrier *b)
     return md_lanes_sum(moved) / md_lanes_sum(time);
 }
 
+/* The mean gap says little of the one row that holds an end to its velocity. */
+static bool is_settled(const struct pulled_end *end)
+{
+    return !end->cap || end->cap->slack[end->lane] * end->cap->dual[end->lane] < end->most_gap;
+}
+
 MD_KERNEL bool md_barrier_iterate(struct barrier *b)
 {
     for (int turn = 0; turn < MOST_TURNS; turn++) {
@@ -189,6 +195,7 @@ MD_KERNEL bool md_barrier_iterate(struct barrier *b)
         if (!isfinite(now.gap))
             return false;
         if (now.gap < last_gap && now.least_slack >= 0 && b->dual > 0.3 &&
+            is_settled(&b->ends[MD_START]) && is_settled(&b->ends[MD_END]) &&
             (b->slowest || movement(b) < last_movement))
             return true;
         md_riccati_factor(&b->riccati, b->curvatures);

@@ -30,6 +30,11 @@ struct barrier {
     struct md_curvature *curvatures;
     struct md_form *pulls, *steps;
     struct md_riccati riccati;
+    struct pulled_end {
+        const struct side *cap; /* or NULL */
+        size_t lane;
+        double most_gap; /* its slack times its dual, in the end */
+    } ends[2];
     double primal, dual; /* how much of the last step is to be taken */
 };
 
