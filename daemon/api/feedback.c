@@ -101,10 +101,10 @@ struct next api_arm_feedback(struct call *call)
 }
 
 #define LOGS_WHERE(column)                                                                         \
-    "SELECT id, arm, load, plan, revision, (SELECT received FROM torque_logs WHERE id = "          \
-    "feedback.id) AS received, samples, job, state, result AS \"result "                           \
-    "json\" "                                                                                      \
-    "FROM feedback WHERE " column " = ?3 AND id > coalesce(?1, 0) ORDER BY id LIMIT ?2"
+    "SELECT id, arm, load, plan, revision, "                                                       \
+    "(SELECT received FROM torque_logs WHERE id = feedback.id) AS received, "                      \
+    "samples, job, state, result AS \"result json\" FROM feedback "                                \
+    "WHERE " column " = ?3 AND id > coalesce(?1, 0) ORDER BY id LIMIT ?2"
 
 struct next api_list_plan_feedback(struct call *call)
 {

@@ -84,7 +84,8 @@ static json_t *new_object(struct command *c)
     return json_empty_root(&c->arena, &c->error).value;
 }
 
-/* The file's text, as a JSON string. Bytes that are not UTF-8 do no harm in a comment or a title.
+/*
+ * The file's text, as a JSON string. Bytes that are not UTF-8 do no harm in a comment or a title.
  */
 static json_t *read_file_text(struct command *c, const char *path)
 {

@@ -25,8 +25,10 @@ struct arm_doc {
     struct digest_hex mechanics, digest;
 };
 
-/* The arm lives in `arena`, apart from the document. `name` is the one that it is stored by, or
- * NULL. */
+/*
+ * The arm lives in `arena`, apart from the document. `name` is the one that it is stored by, or
+ * NULL.
+ */
 bool arm_read(const struct field *root, const char *name, struct md_arena *arena,
               struct arm_doc *doc);
 

@@ -40,8 +40,10 @@ static bool is_gap(const struct csv_row *row, size_t column)
     return !*cell || strcasecmp(cell + (*cell == '-'), "nan") == 0;
 }
 
-/* Another publisher's message, another topic's row, a lost sample, or a last row that was cut
- * short. */
+/*
+ * Another publisher's message, another topic's row, a lost sample, or a last row that was cut
+ * short.
+ */
 static bool is_passed_over(const struct table *table, const struct csv_row *row)
 {
     const struct log_columns *columns = &table->columns;

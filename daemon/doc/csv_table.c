@@ -18,8 +18,10 @@ struct reader {
     struct csv_row row;
 };
 
-/* By the last line of numbers, since a title may hold anything. Commas may be decimal, so they come
- * late. */
+/*
+ * By the last line of numbers, since a title may hold anything. Commas may be decimal, so they come
+ * late.
+ */
 static char find_separator(const char *text)
 {
     const char *chosen = text;

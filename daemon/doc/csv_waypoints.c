@@ -118,8 +118,10 @@ static bool choose_columns(struct table *table)
                                "the header must have one column for joint %s", missing);
 }
 
-/* Of the rows above the numbers, the header is the one that names most joints, or else the first of
- * the widest. */
+/*
+ * Of the rows above the numbers, the header is the one that names most joints, or else the first of
+ * the widest.
+ */
 static bool take_title(struct table *table)
 {
     const char *missing = NULL;

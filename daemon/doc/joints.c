@@ -102,7 +102,8 @@ static bool read_limits(struct field field, enum md_limit kind, struct md_arm *a
     return read;
 }
 
-/* Pairs of a speed and a torque. Nothing is known beyond the last, so it bounds the velocity too.
+/*
+ * Pairs of a speed and a torque. Nothing is known beyond the last, so it bounds the velocity too.
  */
 static bool read_curve(struct field field, struct md_joint *joint)
 {

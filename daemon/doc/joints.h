@@ -1,4 +1,5 @@
-/* The members that arms and plans share: `joint_names`, `limits`, `friction` and `rotor_inertia`.
+/*
+ * The members that arms and plans share: `joint_names`, `limits`, `friction` and `rotor_inertia`.
  */
 #pragma once
 

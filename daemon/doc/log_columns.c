@@ -85,7 +85,8 @@ static bool find_sibling(const struct finder *f, const char *title, const char *
     return find_title(f, sibling, column);
 }
 
-/* The lower the rank, the likelier that a stem, which is a title less its joint, is what is wanted.
+/*
+ * The lower the rank, the likelier that a stem, which is a title less its joint, is what is wanted.
  */
 typedef int ranking(const struct finder *f, const char *stem, const char *given);
 
@@ -213,7 +214,8 @@ static bool find_columns(const struct finder *f, struct field field, ranking *ra
                       shared, joints);
 }
 
-/* `rostopic echo -p` numbers its columns in the message's order, and names the joints in each row.
+/*
+ * `rostopic echo -p` numbers its columns in the message's order, and names the joints in each row.
  */
 static bool match_ros_names(struct finder *f, const struct csv_row *first,
                             struct log_columns *columns)

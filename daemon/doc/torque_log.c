@@ -130,7 +130,8 @@ static bool apply_gains(struct field field, const struct md_arm *arm, size_t cou
     return true;
 }
 
-/* A clock that starts far from 0 is the logger's own, and is made to count from the first sample.
+/*
+ * A clock that starts far from 0 is the logger's own, and is made to count from the first sample.
  */
 static bool scale_times(struct field field, struct raw_log *log)
 {

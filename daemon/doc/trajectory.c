@@ -152,8 +152,10 @@ static void write_ros2(const struct writing *w)
     put_close(w->out, '}');
 }
 
-/* Each title starts with our own word, so that a spreadsheet never takes a joint's name for a
- * formula. */
+/*
+ * Each title starts with our own word, so that a spreadsheet never takes a joint's name for a
+ * formula.
+ */
 static void write_csv_header(const struct writing *w)
 {
     buffer_printf(w->out, "time");

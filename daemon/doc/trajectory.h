@@ -29,7 +29,9 @@ struct trajectory {
     const struct md_profile *profile;
 };
 
-/* As JSON it is the member `trajectory`, and otherwise a whole text. Fails if it has too many
- * numbers. */
+/*
+ * As JSON it is the member `trajectory`, and otherwise a whole text. Fails if it has too many
+ * numbers.
+ */
 bool trajectory_write(struct buffer *out, struct trajectory motion, const struct output *output,
                       struct md_error *error);

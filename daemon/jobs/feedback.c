@@ -52,7 +52,8 @@ bool feedback_open(struct feedback *feedback, struct db *db, struct arm_cache *a
     return (feedback->log.plan ? open_plan : open_arm)(feedback, db, arms, arena, error);
 }
 
-/* An arm that does not learn has no model to poison, so its overloads count on the log's own clock.
+/*
+ * An arm that does not learn has no model to poison, so its overloads count on the log's own clock.
  */
 static bool excuse(struct feedback *feedback, struct md_arena *arena, struct md_error *error)
 {
@@ -132,8 +133,10 @@ static bool penalise(struct correction *correction, struct db *db, struct md_are
     return error->status == MD_OK;
 }
 
-/* If no motion is left, the plan stays stale, so that each request for it is refused with the
- * cause. */
+/*
+ * If no motion is left, the plan stays stale, so that each request for it is refused with the
+ * cause.
+ */
 static bool revise(struct feedback *feedback, struct md_arena *arena, struct md_error *error)
 {
     feedback->findings.duration_before =

@@ -1,5 +1,7 @@
-/* One torque log against what is stored: studied when it is posted, and again by the job that
- * applies it. */
+/*
+ * One torque log against what is stored: studied when it is posted, and again by the job that
+ * applies it.
+ */
 #pragma once
 
 #include "doc/feedback_result.h"

@@ -22,14 +22,18 @@ bool planning_read(struct planning *planning, const char *text, size_t size, str
 bool planning_solve(struct planning *planning, enum solver solver, struct md_watcher watcher,
                     struct db *db, struct md_arena *arena, struct md_error *error);
 
-/* For a planning that has only its stored plan's newest revision: solves it again if the lessons
- * have changed. */
+/*
+ * For a planning that has only its stored plan's newest revision: solves it again if the lessons
+ * have changed.
+ */
 bool planning_refresh(struct planning *planning, struct md_arena *arena, struct md_error *error);
 
 bool planning_has_news(const struct planning *planning);
 
-/* Fails as MD_CONFLICT, before it writes, if the plan has been revised or deleted since it was
- * read. */
+/*
+ * Fails as MD_CONFLICT, before it writes, if the plan has been revised or deleted since it was
+ * read.
+ */
 bool planning_store(const struct planning *planning, struct db *db, struct md_arena *scratch,
                     struct md_error *error);
 

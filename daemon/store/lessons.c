@@ -13,10 +13,10 @@ bool lessons_load(struct db *db, const struct loaded_arm *arm, const char *plan,
     if (!arm->name || !md_arm_limits_torque(&arm->model))
         return true;
     if (!db_find(db,
-                 SQL("SELECT a.log, logs, a.epoch, belief, p.log, ruled_out, iif(a.epoch = "
-                     "p.epoch, residual, NULL) FROM (SELECT 1) "
-                     "LEFT JOIN arm_lessons AS a ON ?4 AND a.log = (SELECT max(log) FROM "
-                     "arm_lessons WHERE arm = ?1 AND mechanics = ?2) "
+                 SQL("SELECT a.log, logs, a.epoch, belief, p.log, ruled_out, "
+                     "iif(a.epoch = p.epoch, residual, NULL) FROM (SELECT 1) "
+                     "LEFT JOIN arm_lessons AS a ON ?4 AND a.log = (SELECT max(log) "
+                     "FROM arm_lessons WHERE arm = ?1 AND mechanics = ?2) "
                      "LEFT JOIN plan_lessons AS p ON p.log = (SELECT max(log) FROM plan_lessons "
                      "WHERE plan = ?3)",
                      db_text(arm->name), db_text(arm->mechanics.text), db_text(plan),
@@ -38,17 +38,19 @@ bool lessons_load(struct db *db, const struct loaded_arm *arm, const char *plan,
     "(SELECT log FROM log_samples WHERE arm = ?1 AND load = ?2 AND log <= ?3 ORDER BY log DESC "   \
     "LIMIT -1 OFFSET ?4)"
 
-/* An old log's lessons are the state to which the next can be rolled back, so it is those before
- * that go. */
+/*
+ * An old log's lessons are the state to which the next can be rolled back, so it is those before
+ * that go.
+ */
 static bool prune(struct db *db, int64_t log, const struct loaded_arm *arm, struct md_error *error)
 {
     static const char *const steps[] = {
-        "DELETE FROM arm_lessons WHERE log IN (SELECT older.log FROM arm_lessons AS old JOIN "
-        "arm_lessons AS older "
-        "USING (arm, mechanics) WHERE older.log < old.log AND old.log IN " OLD_LOGS ")",
-        "DELETE FROM plan_lessons WHERE log IN (SELECT older.log FROM plan_lessons AS old JOIN "
-        "plan_lessons AS older "
-        "USING (plan) WHERE older.log < old.log AND old.log IN " OLD_LOGS ")",
+        "DELETE FROM arm_lessons WHERE log IN (SELECT older.log FROM arm_lessons AS old "
+        "JOIN arm_lessons AS older USING (arm, mechanics) WHERE older.log < old.log "
+        "AND old.log IN " OLD_LOGS ")",
+        "DELETE FROM plan_lessons WHERE log IN (SELECT older.log FROM plan_lessons AS old "
+        "JOIN plan_lessons AS older USING (plan) WHERE older.log < old.log AND old.log IN " OLD_LOGS
+        ")",
         "DELETE FROM log_samples WHERE log IN " OLD_LOGS};
     bool done = true;
     for (size_t i = 0; done && i < MD_COUNT(steps); i++)
@@ -92,8 +94,7 @@ static bool cancel_logs(struct db *db, const char *arm, const char *load, int64_
     return db_run(
         db,
         SQL("UPDATE job_log SET state = 'cancelled', ended = ?4, cause = ?5 WHERE ended IS NULL "
-            "AND "
-            "EXISTS (SELECT 1 FROM torque_logs WHERE job = job_log.id AND id >= ?3 AND " OF_LOAD
+            "AND EXISTS (SELECT 1 FROM torque_logs WHERE job = job_log.id AND id >= ?3 AND " OF_LOAD
             ")",
             db_text(arm), db_text(load), db_integer(first_log), db_real(unix_time()),
             db_text(cause)),

@@ -11,13 +11,16 @@ enum { RECENT_LOGS = 200 };
 bool lessons_load(struct db *db, const struct loaded_arm *arm, const char *plan,
                   struct md_arena *arena, struct lessons *lessons, struct md_error *error);
 
-/* Stores the belief if `log` is the lessons' arm_log, and the plan's part if it is their plan_log.
+/*
+ * Stores the belief if `log` is the lessons' arm_log, and the plan's part if it is their plan_log.
  */
 bool lessons_add(struct db *db, int64_t log, const struct loaded_arm *arm, const char *plan,
                  const struct lessons *lessons, struct md_arena *scratch, struct md_error *error);
 
-/* Undoes the logs of an arm from that id on, and cancels those that wait. A NULL load is every
- * load. */
+/*
+ * Undoes the logs of an arm from that id on, and cancels those that wait. A NULL load is every
+ * load.
+ */
 bool lessons_undo(struct db *db, const char *arm, const char *load, int64_t first_log,
                   struct md_error *error);
 

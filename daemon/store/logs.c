@@ -10,10 +10,10 @@ static bool find_same(struct db *db, const struct stored_log *log, struct md_are
                       const struct cell **row, struct md_error *error)
 {
     return db_find(db,
-                   SQL("SELECT l.id, job, l.result FROM torque_logs AS l INDEXED BY "
-                       "torque_logs_by_digest LEFT JOIN job_log ON job_log.id = job "
-                       "WHERE digest = ?1 AND arm = ?2 AND mechanics = ?3 AND plan IS ?4 AND (?5 = "
-                       "0 OR revision = ?5) "
+                   SQL("SELECT l.id, job, l.result "
+                       "FROM torque_logs AS l INDEXED BY torque_logs_by_digest "
+                       "LEFT JOIN job_log ON job_log.id = job WHERE digest = ?1 AND arm = ?2 "
+                       "AND mechanics = ?3 AND plan IS ?4 AND (?5 = 0 OR revision = ?5) "
                        "AND coalesce(outcome = 'done', state IN ('queued', 'running'))",
                        db_text(log->digest), db_text(log->arm), db_text(log->mechanics),
                        db_text(log->plan), db_integer(log->revision)),
@@ -57,10 +57,9 @@ bool logs_add(struct db *db, struct stored_log *log, struct md_arena *scratch, i
                        "the same log was undone meanwhile; send the request again");
     if (!jobs_add(db, "feedback", scratch, job, error) ||
         !db_find(db,
-                 SQL("INSERT INTO torque_logs SELECT NULL, ?1, ?2, ?3, ?4, nullif(?5, 0), ?6, ?7, "
-                     "?8, ?9, NULL, NULL "
-                     "WHERE ?4 IS NULL OR EXISTS (SELECT 1 FROM plan_revisions WHERE plan = ?4 AND "
-                     "revision = ?5) RETURNING id",
+                 SQL("INSERT INTO torque_logs SELECT NULL, ?1, ?2, ?3, ?4, nullif(?5, 0), ?6, "
+                     "?7, ?8, ?9, NULL, NULL WHERE ?4 IS NULL OR EXISTS (SELECT 1 "
+                     "FROM plan_revisions WHERE plan = ?4 AND revision = ?5) RETURNING id",
                      db_text(log->arm), db_text(log->load), db_text(log->mechanics),
                      db_text(log->plan), db_integer(log->revision), db_integer(*job),
                      db_real(unix_time()), db_integer(log->samples), db_text(log->digest)),

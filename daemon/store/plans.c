@@ -60,18 +60,16 @@ bool plans_load(struct db *db, struct arm_cache *arms, const char *id, int64_t r
                 struct md_arena *arena, struct stored_plan *plan, struct md_error *error)
 {
     const struct cell *row;
-    if (!db_find(
-            db,
-            SQL("SELECT newest, revision, arm, load, model, joint_names, limits, demands, period, "
-                "planned_on, "
-                "curve, profile, solver, pace, learned_from, planning_seconds, "
-                "peak_velocity, peak_acceleration, peak_torque, peak_jerk, peak_tool_speed, "
-                "peak_tool_angular_speed, peak_tool_acceleration FROM plan_paths, "
-                "(SELECT max(revision) AS newest FROM plan_revisions WHERE plan = ?1) "
-                "LEFT JOIN plan_revisions ON plan = ?1 AND revision = iif(?2, ?2, newest) "
-                "WHERE id = ?1",
-                db_text(id), db_integer(revision)),
-            arena, &row, error))
+    if (!db_find(db,
+                 SQL("SELECT newest, revision, arm, load, model, joint_names, limits, demands, "
+                     "period, planned_on, curve, profile, solver, pace, learned_from, "
+                     "planning_seconds, peak_velocity, peak_acceleration, peak_torque, peak_jerk, "
+                     "peak_tool_speed, peak_tool_angular_speed, peak_tool_acceleration "
+                     "FROM plan_paths, (SELECT max(revision) AS newest FROM plan_revisions "
+                     "WHERE plan = ?1) LEFT JOIN plan_revisions ON plan = ?1 "
+                     "AND revision = iif(?2, ?2, newest) WHERE id = ?1",
+                     db_text(id), db_integer(revision)),
+                 arena, &row, error))
         return false;
     if (!row)
         return plans_fail_unknown(id, error);
@@ -125,8 +123,8 @@ bool plans_insert_revision(struct db *db, const struct plan_answer *answer,
     struct cell profile;
     return profile_pack(&answer->plan.profile, scratch, &profile, error) &&
            db_run(db,
-                  SQL("INSERT INTO plan_revisions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, "
-                      "?, ?, ?)",
+                  SQL("INSERT INTO plan_revisions "
+                      "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
                       db_text(answer->id), db_integer(answer->revision), db_real(unix_time()),
                       db_text(solver_names[answer->solver]), db_real(answer->pace),
                       db_integer(answer->logs), db_real(md_profile_duration(&answer->plan.profile)),
@@ -181,9 +179,9 @@ bool plans_update(struct db *db, const struct stored_plan *plan, struct md_error
 bool plans_delete(struct db *db, const char *id, struct md_error *error)
 {
     return db_run(db,
-                  SQL("UPDATE job_log SET state = 'cancelled', ended = ?, cause = 'its plan was "
-                      "deleted' "
-                      "WHERE ended IS NULL AND id IN (SELECT job FROM torque_logs WHERE plan = ?)",
+                  SQL("UPDATE job_log SET state = 'cancelled', ended = ?, "
+                      "cause = 'its plan was deleted' WHERE ended IS NULL AND id IN (SELECT job "
+                      "FROM torque_logs WHERE plan = ?)",
                       db_real(unix_time()), db_text(id)),
                   error) &&
            db_run(db, SQL("DELETE FROM plan_paths WHERE id = ?", db_text(id)), error) &&

@@ -13,8 +13,8 @@ bool q_tables_load(struct db *db, const char *plan, int64_t belief, struct md_ar
 {
     const struct cell *row;
     if (!db_find(db,
-                 SQL("SELECT stages, levels, margin, contents FROM learned_tables WHERE plan = ?1 "
-                     "AND (?2 < 0 OR coalesce(belief, ?2) = ?2)",
+                 SQL("SELECT stages, levels, margin, contents FROM learned_tables "
+                     "WHERE plan = ?1 AND (?2 < 0 OR coalesce(belief, ?2) = ?2)",
                      db_text(plan), db_integer(belief)),
                  arena, &row, error))
         return false;
@@ -32,8 +32,8 @@ bool q_tables_put(struct db *db, const char *plan, const struct md_q_table *tabl
     struct cell contents;
     return q_table_pack(table, scratch, &contents, error) &&
            db_run(db,
-                  SQL("INSERT OR REPLACE INTO learned_tables VALUES (?, ?, ?, ?, ?, nullif(?, 0), "
-                      "nullif(?, -1), ?, ?)",
+                  SQL("INSERT OR REPLACE INTO learned_tables "
+                      "VALUES (?, ?, ?, ?, ?, nullif(?, 0), nullif(?, -1), ?, ?)",
                       db_text(plan), db_real(unix_time()), db_integer(table->stages),
                       db_integer(table->levels), db_real(table->margin),
                       db_integer((int64_t)episodes), db_integer(belief),
@@ -47,8 +47,8 @@ bool q_tables_update(struct db *db, const char *plan, const struct md_q_table *t
     struct cell contents;
     return q_table_pack(table, scratch, &contents, error) &&
            db_run(db,
-                  SQL("UPDATE learned_tables SET updated = ?, entries = ?, contents = ? WHERE plan "
-                      "= ? AND stages = ? AND levels = ?",
+                  SQL("UPDATE learned_tables SET updated = ?, entries = ?, contents = ? "
+                      "WHERE plan = ? AND stages = ? AND levels = ?",
                       db_real(unix_time()), db_integer((int64_t)table->entry_count), contents,
                       db_text(plan), db_integer(table->stages), db_integer(table->levels)),
                   error);

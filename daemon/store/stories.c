@@ -8,8 +8,8 @@ static bool load_revisions(struct db *db, struct md_arena *arena, struct plan_st
 {
     struct rows rows;
     bool loaded = db_query(db,
-                           SQL("SELECT revision, profile FROM plan_revisions WHERE plan = ? ORDER "
-                               "BY revision DESC LIMIT ?",
+                           SQL("SELECT revision, profile FROM plan_revisions WHERE plan = ? "
+                               "ORDER BY revision DESC LIMIT ?",
                                db_text(story->answer.id), db_integer(STORY_REVISIONS)),
                            arena, &rows, error);
     for (; loaded && story->revision_count < rows.count; story->revision_count++) {
@@ -25,13 +25,12 @@ static bool load_log(struct db *db, struct md_arena *arena, struct plan_story *s
                      struct md_error *error)
 {
     const struct cell *row;
-    if (!db_find(
-            db,
-            SQL("SELECT id, CAST(result ->> 'delay' AS REAL), contents FROM torque_logs JOIN "
-                "log_samples ON log = id "
-                "WHERE plan = ? AND revision = ? AND outcome = 'done' ORDER BY id DESC LIMIT 1",
-                db_text(story->answer.id), db_integer(story->answer.revision)),
-            arena, &row, error))
+    if (!db_find(db,
+                 SQL("SELECT id, CAST(result ->> 'delay' AS REAL), contents FROM torque_logs "
+                     "JOIN log_samples ON log = id WHERE plan = ? AND revision = ? "
+                     "AND outcome = 'done' ORDER BY id DESC LIMIT 1",
+                     db_text(story->answer.id), db_integer(story->answer.revision)),
+                 arena, &row, error))
         return false;
     if (!row)
         return true;
@@ -40,7 +39,8 @@ static bool load_log(struct db *db, struct md_arena *arena, struct plan_story *s
     return torque_log_unpack(&row[2], story->answer.arm.joint_count, &story->measured, error);
 }
 
-/* The doubt that an earlier revision was planned in is gone, so it is explained by the mean alone.
+/*
+ * The doubt that an earlier revision was planned in is gone, so it is explained by the mean alone.
  */
 bool stories_load(struct db *db, struct arm_cache *arms, const char *id, int64_t revision,
                   struct md_arena *arena, struct plan_story *story, struct md_error *error)

@@ -37,11 +37,11 @@ struct md_joint {
         };
         double limits[MD_JOINT_KINDS];
     };
-    double
-        lesser[MD_JOINT_KINDS]; /* in the other direction, and with its sign; 0 if they are alike */
-    double viscous, coulomb;    /* friction: torque per unit of speed, and torque */
-    double rotor;               /* the drive's inertia, as the joint feels it */
-    double offset;              /* a torque that is always there, as a sensor's bias is */
+    /* In the other direction, and with its sign; 0 if they are alike. */
+    double lesser[MD_JOINT_KINDS];
+    double viscous, coulomb;      /* friction: torque per unit of speed, and torque */
+    double rotor;                 /* the drive's inertia, as the joint feels it */
+    double offset;                /* a torque that is always there, as a sensor's bias is */
     struct md_torque_curve curve; /* lowers `torque`; it reaches at least to `velocity` */
 };
 
@@ -90,7 +90,8 @@ const struct md_link *md_arm_find_link(const struct md_arm *arm, const char *nam
 /* `frame` places the link in the body. */
 void md_body_add_mass(struct md_body *body, const struct md_urdf_link *link, struct md_frame frame);
 
-/* Fixes more mass, which is given in the link's frame, to a link. The new bodies live in `arena`.
+/*
+ * Fixes more mass, which is given in the link's frame, to a link. The new bodies live in `arena`.
  */
 bool md_arm_add_mass(struct md_arm *arm, const struct md_link *link,
                      const struct md_urdf_link *mass, struct md_arena *arena,

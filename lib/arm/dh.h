@@ -8,8 +8,8 @@ struct md_dh_row {
     const char *name;
     enum md_joint_type type; /* MD_FIXED gives a flange or a tool */
     double a, alpha, d, theta;
-    struct md_urdf_link
-        link; /* the mass that the row's frame carries, in that frame; needs no name */
+    /* The mass that the row's frame carries, in that frame; needs no name. */
+    struct md_urdf_link link;
 };
 
 /*

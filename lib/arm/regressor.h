@@ -27,7 +27,8 @@ void md_get_parameters(const struct md_arm *arm, double *parameters);
 bool md_set_parameters(struct md_arm *arm, const double *parameters, struct md_arena *arena,
                        struct md_error *error);
 
-/* The joints' rows lie end to end. Each has the bodies that its joint moves, and then its own four.
+/*
+ * The joints' rows lie end to end. Each has the bodies that its joint moves, and then its own four.
  */
 struct md_rows {
     size_t start[MD_MAX_JOINTS + 1];

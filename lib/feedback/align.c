@@ -98,7 +98,8 @@ static double by_torque(const struct search *search, struct window window, doubl
     return score;
 }
 
-/* Tries nine offsets within the range, and then again about the best of them, on the same samples.
+/*
+ * Tries nine offsets within the range, and then again about the best of them, on the same samples.
  * Returns the best score.
  */
 static double refine(const struct search *search, double range, struct window window)

@@ -5,13 +5,16 @@
 
 #include <math.h>
 
-/* Standard deviations before any log. All but the first are shares of what a torque limit allows.
+/*
+ * Standard deviations before any log. All but the first are shares of what a torque limit allows.
  */
 static const double link_doubt = 0.1; /* of a link's own mass */
 static const double payload_share = 0.5, unknown_link_share = 1;
 static const double viscous_share = 0.15, coulomb_share = 0.08, offset_share = 0.02;
-/* The mean of a link where no mass is given at all. It serves only to align and screen the first
- * log. */
+/*
+ * The mean of a link where no mass is given at all. It serves only to align and screen the first
+ * log.
+ */
 static const double usual_link_share = 0.2;
 
 /* The mean and the doubt of the time in which the limit would take a bare rotor to full speed. */

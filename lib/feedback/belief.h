@@ -24,8 +24,10 @@ bool md_belief_widen(const struct md_belief *belief, const struct md_arm *model,
 
 double md_belief_deviation(const struct md_belief *belief, size_t parameter);
 
-/* What the tool's body has beyond the model's. Logs cannot tell it from an error in that link's own
- * mass. */
+/*
+ * What the tool's body has beyond the model's. Logs cannot tell it from an error in that link's own
+ * mass.
+ */
 struct md_payload_estimate {
     double mass, deviation; /* kg */
     double centre[3];       /* m, in the tool's frame; meaningless unless the mass is clear */

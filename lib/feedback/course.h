@@ -14,8 +14,10 @@ struct md_course {
     double *s; /* [count]: the share of the way, or NaN where the motion is not known */
 };
 
-/* The motion starts one step after the first row, so that the arm rests at both ends; or is not
- * known, if it moves there. */
+/*
+ * The motion starts one step after the first row, so that the arm rests at both ends; or is not
+ * known, if it moves there.
+ */
 bool md_course_of_plan(const struct md_curve *curve, const struct md_profile *profile,
                        struct md_arena *arena, struct md_course *course, struct md_error *error);
 

@@ -9,8 +9,10 @@
 #include <math.h>
 #include <string.h>
 
-/* A path's memory fades once it is this many times surer than its prior, so that it can still
- * follow. */
+/*
+ * A path's memory fades once it is this many times surer than its prior, so that it can still
+ * follow.
+ */
 static const double surest = 30;
 
 bool md_evidence_begin(const struct md_arm *model, struct md_arena *arena,

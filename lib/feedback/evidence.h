@@ -4,7 +4,8 @@
 #include "feedback/belief.h"
 #include "feedback/residual.h"
 
-/* A joint's unknowns are its bases' weights and then its row's parameters. The torque comes last.
+/*
+ * A joint's unknowns are its bases' weights and then its row's parameters. The torque comes last.
  */
 struct md_evidence {
     const struct md_arm *model;

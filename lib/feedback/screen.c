@@ -156,8 +156,10 @@ static double unexplained(const struct screen *screen, size_t column, size_t joi
            pow(1e-4 * screen->arm->joints[column].torque, 2);
 }
 
-/* A column is out of place if it, and every other on a ring with it, is best explained by the next
- * joint. */
+/*
+ * A column is out of place if it, and every other on a ring with it, is best explained by the next
+ * joint.
+ */
 static bool check_order(const struct screen *screen)
 {
     size_t joints = screen->arm->joint_count, best[MD_MAX_JOINTS];

@@ -67,8 +67,10 @@ static bool predict(struct study *study, const struct md_posterior *fit)
                              study->predicted, study->error);
 }
 
-/* From the widest prior, so that a change is not taken for noise. Leaves the evidence for any
- * prior. */
+/*
+ * From the widest prior, so that a change is not taken for noise. Leaves the evidence for any
+ * prior.
+ */
 static bool fit_widely(struct study *study, struct md_posterior *fit)
 {
     for (int round = 0; round < ROUNDS; round++) {

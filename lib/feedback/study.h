@@ -14,8 +14,8 @@ struct md_knowledge {
 
 struct md_run {
     const struct md_arm *model; /* with the arm's own torque limits */
-    const struct md_curve
-        *curve; /* these two are NULL if the log's positions are to give the motion */
+    /* These two are NULL if the log's positions are to give the motion. */
+    const struct md_curve *curve;
     const struct md_profile *profile;
     struct md_torque_log log;
 };
@@ -24,8 +24,10 @@ struct md_lesson {
     /* s: when the motion began on the log's clock, or how far torque lags positions */
     double delay;
     bool delay_is_clear; /* by the belief before this log, which a false delay has not shaped */
-    /* Root mean squares for each joint: of the noise, and of what the belief missed before and
-     * after. */
+    /*
+     * Root mean squares for each joint: of the noise, and of what the belief missed before and
+     * after.
+     */
     double noise[MD_MAX_JOINTS], prediction_error[MD_MAX_JOINTS], fit_error[MD_MAX_JOINTS];
     enum md_change change; /* after any change, what was learned of other paths is void */
     struct md_knowledge after;

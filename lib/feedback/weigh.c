@@ -119,8 +119,10 @@ static void find_steps(const struct md_alignment *a, struct md_instant at, doubl
     }
 }
 
-/* Noise averages out over a bin. An error at a step does not, so it is counted as if in each
- * sample. */
+/*
+ * Noise averages out over a bin. An error at a step does not, so it is counted as if in each
+ * sample.
+ */
 static void measure_bin(struct md_weighing *w, struct md_bin bin, struct md_bin_fit *fits)
 {
     const struct md_alignment *a = w->alignment;

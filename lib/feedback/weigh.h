@@ -38,8 +38,10 @@ struct md_weighing {
 bool md_weighing_begin(struct md_weighing *weighing, struct md_arena *arena,
                        struct md_error *error);
 
-/* Holds the log against the alignment's prediction. Unless that is `fitted`, its misses are
- * ignored. */
+/*
+ * Holds the log against the alignment's prediction. Unless that is `fitted`, its misses are
+ * ignored.
+ */
 void md_weigh(struct md_weighing *weighing, bool fitted);
 
 /* Replaces what the evidence holds. */

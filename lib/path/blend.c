@@ -80,7 +80,8 @@ static double part_start(const struct blending *b, const struct blend *blend, in
                                  : blend->from + (blend->to - blend->from) * part / b->part_count;
 }
 
-/* A slope that is given takes the place of the curve's at that end. True if it stays in the tube.
+/*
+ * A slope that is given takes the place of the curve's at that end. True if it stays in the tube.
  */
 static bool join(const struct blending *b, const double *const slopes[2], struct blend *blend)
 {
@@ -129,7 +130,8 @@ static bool blend_corner(const struct blending *b, size_t piece, double room, st
         after += out[j].c[1] * out[j].c[1];
         both += in[j].c[1] * out[j].c[1];
     }
-    /* Between two lines, it misses the corner by 1/4 or 13/72 of its reach times the jump in slope.
+    /*
+     * Between two lines, it misses the corner by 1/4 or 13/72 of its reach times the jump in slope.
      */
     double reach = (b->part_count == 1 ? 3.99 : 5.52) * b->tube->radius /
                    sqrt(md_max(before + after - 2 * both, 1e-100));

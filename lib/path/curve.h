@@ -31,7 +31,8 @@ static inline const struct md_cubic *md_curve_piece(const struct md_curve *curve
 #define MD_CUBIC_SLOPE(c, t) ((c)[1] + (t) * (2 * (c)[2] + 3 * (t) * (c)[3]))
 #define MD_CUBIC_BEND(c, t) (2 * (c)[2] + 6 * (t) * (c)[3])
 
-/* False if the cubic leaves the joint's range for some t up to `length`; `where` is then one such.
+/*
+ * False if the cubic leaves the joint's range for some t up to `length`; `where` is then one such.
  */
 bool md_cubic_in_range(const struct md_cubic *cubic, double length, const struct md_joint *joint,
                        double *where);

@@ -26,9 +26,9 @@ struct md_tool_limits {
 
 struct md_demands {
     struct md_tool_limits tool;
-    const double
-        *velocity[2]; /* of each joint at MD_START and MD_END, not all 0; or NULL for rest */
-    double duration;  /* s; or 0 for the least */
+    /* Of each joint at MD_START and MD_END, not all 0; or NULL for rest. */
+    const double *velocity[2];
+    double duration; /* s; or 0 for the least */
 };
 
 static inline bool md_limits_tool(const struct md_tool_limits *tool)

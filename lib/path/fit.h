@@ -28,7 +28,8 @@ struct md_path {
 bool md_fit(const struct md_path *path, const struct md_arm *arm, struct md_arena *arena,
             struct md_curve *curve, struct md_error *error);
 
-/* The two fits behind md_fit. `lengths` is the distance along the path to each waypoint, or NULL.
+/*
+ * The two fits behind md_fit. `lengths` is the distance along the path to each waypoint, or NULL.
  */
 bool md_fit_spline(const struct md_path *path, const double *lengths, struct md_arena *arena,
                    struct md_curve *curve, struct md_error *error);

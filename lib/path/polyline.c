@@ -23,7 +23,8 @@ struct outline {
     bool *corners;    /* [legs + 1] */
 };
 
-/* Joint distance is taken along the legs, since noise would inflate it from waypoint to waypoint.
+/*
+ * Joint distance is taken along the legs, since noise would inflate it from waypoint to waypoint.
  */
 static void place_waypoints(const struct outline *outline, const double *lengths)
 {

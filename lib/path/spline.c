@@ -5,7 +5,8 @@
 /* As a share of the whole range. Closer knots leave no room for a grid between them. */
 static const double least_knot_gap = 1e-9;
 
-/* A little of the index is mixed into a length, so that repeated waypoints get knots of their own.
+/*
+ * A little of the index is mixed into a length, so that repeated waypoints get knots of their own.
  */
 static double share_at(const struct md_path *path, const double *lengths, size_t index)
 {

@@ -8,8 +8,10 @@
 static const double first_gap = 0.1;   /* a side's slack times its dual, over its stage's time */
 static const double first_share = 0.8; /* of the guess's x */
 static const double first_slack = 0.1; /* of a bound */
-/* The durations that an end's whole x is worth; and less, where it is too far out of reach for
- * that. */
+/*
+ * The durations that an end's whole x is worth; and less, where it is too far out of reach for
+ * that.
+ */
 static const double end_worth = 50, modest_end_worth = 0.01;
 static const double last_end_share = 3e-6; /* of its x, that an end within reach may lack */
 

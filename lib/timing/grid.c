@@ -84,8 +84,10 @@ static size_t settle_parts(const struct md_profile *coarse, double *parts, size_
 {
     double extra = 0, total = 0;
     for (size_t i = 0; i < coarse->stages; i++) {
-        /* Of n parts of equal time from rest, the first has 1/n^2 of the length, or 1/n^3 if
-         * smooth. */
+        /*
+         * Of n parts of equal time from rest, the first has 1/n^2 of the length, or 1/n^3 if
+         * smooth.
+         */
         double room = (coarse->s[i + 1] - coarse->s[i]) / least_s;
         double resolvable = floor(coarse->push ? cbrt(room) : sqrt(room));
         parts[i] = md_max(md_min(ceil(parts[i]), md_min(most_parts, resolvable)), 1);

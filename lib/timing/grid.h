@@ -4,8 +4,10 @@
 #include "timing/problem.h"
 #include "timing/profile.h"
 
-/* A coarse grid whose nodes lie where dq/ds or d2q/ds2 has changed enough, with a node at each
- * break and at each edge of a zone. */
+/*
+ * A coarse grid whose nodes lie where dq/ds or d2q/ds2 has changed enough, with a node at each
+ * break and at each edge of a zone.
+ */
 bool md_grid_first(const struct md_problem *problem, size_t most_stages, struct md_arena *arena,
                    struct md_profile *grid, struct md_error *error);
 

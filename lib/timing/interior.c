@@ -34,7 +34,8 @@ struct sweep {
     struct tally tally;
 };
 
-/* Gives the side's factors on its slopes: for the curvature and the pull, or the sweep's two forms.
+/*
+ * Gives the side's factors on its slopes: for the curvature and the pull, or the sweep's two forms.
  */
 MD_INLINE void visit_side(enum pass pass, md_lanes slack, struct side *side, struct sweep *sweep,
                           md_lanes factors[2])

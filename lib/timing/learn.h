@@ -9,8 +9,8 @@ enum { MD_MAX_STATES = 1 << 25 }; /* stages times levels */
 struct md_learning {
     struct md_sarsa_settings settings;
     struct md_watcher watcher;
-    const struct md_q_table
-        *prior; /* of this same problem, or NULL; used if its grid is the one asked for */
+    /* Of this same problem, or NULL; used if its grid is the one asked for. */
+    const struct md_q_table *prior;
 
     struct md_q_table table; /* the rest are results */
     uint64_t episodes;

@@ -11,7 +11,8 @@ bool md_find_slowest(const struct md_plane *plane, const struct md_profile *fast
                      const bool keeps[2], struct md_arena *arena, struct md_profile *slowest,
                      struct md_error *error);
 
-/* Slows the plane's solution until, at the problem's pace, it takes the duration that is asked for.
+/*
+ * Slows the plane's solution until, at the problem's pace, it takes the duration that is asked for.
  */
 bool md_stretch(const struct md_problem *problem, const struct md_plane *plane,
                 struct md_profile *profile, struct md_arena *scratch, struct md_error *error);

@@ -33,9 +33,9 @@ struct md_plane {
     size_t stages;
     size_t band_count; /* per stage */
     bool has_torque;
-    struct md_band
-        *bands;  /* [block][band_count]: first those at the start, then middle, then end */
-    double *cap; /* [stages + 1]: the greatest x at each node; negative if none will do */
+    /* [block][band_count]: first those at the start, then middle, then end. */
+    struct md_band *bands;
+    double *cap;           /* [stages + 1]: the greatest x at each node; negative if none will do */
     md_lanes *limit_curve; /* [block][MD_ROWS_PER_LIMIT]: the caps, before margins between nodes */
     md_lanes *given_up;    /* [block]: the share of time that caution about friction may cost */
 
@@ -68,7 +68,8 @@ struct md_line {
 
 #define MD_NO_BAND SIZE_MAX
 
-/* The range of x_end from one x_start, with the bands that set it, if any do. Empty if low > high.
+/*
+ * The range of x_end from one x_start, with the bands that set it, if any do. Empty if low > high.
  */
 struct md_steps {
     double low, high;

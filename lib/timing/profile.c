@@ -60,8 +60,10 @@ static double push_rise(const struct md_profile *profile, size_t stage)
                : 0;
 }
 
-/* With s'' rising by k for each unit of s, tanh(sqrt(k) t / 2) = sqrt(k) gone / (sum of the
- * speeds). */
+/*
+ * With s'' rising by k for each unit of s, tanh(sqrt(k) t / 2) = sqrt(k) gone / (sum of the
+ * speeds).
+ */
 static double time_to_go(double gone, double speeds, double rise)
 {
     double half = gone / speeds, root = sqrt(fabs(rise)) * half;

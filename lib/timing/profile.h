@@ -50,7 +50,8 @@ struct md_advance md_stage_advance(const struct md_profile *profile, size_t stag
 double md_profile_x_at(const struct md_profile *profile, double s);
 double md_profile_time_at(const struct md_profile *profile, double s);
 
-/* Stages are handled in blocks of MD_LANES. A last block that is not full repeats its last stage.
+/*
+ * Stages are handled in blocks of MD_LANES. A last block that is not full repeats its last stage.
  */
 static inline size_t md_profile_blocks(const struct md_profile *profile)
 {

@@ -90,7 +90,8 @@ void md_q_mark_dead_end(struct md_q_values *q, size_t stage, uint32_t level)
     *cell = MD_DEAD_END;
 }
 
-/* What lies outside the lattice is passed over. Nothing in a table can make a step break a limit.
+/*
+ * What lies outside the lattice is passed over. Nothing in a table can make a step break a limit.
  */
 static void load(struct md_q_values *q, const struct md_q_table *table)
 {

@@ -9,7 +9,8 @@ struct md_q_entry {
     float value;
 };
 
-/* Levels of a stage, both included, from which no allowed action is left. Their values are dropped.
+/*
+ * Levels of a stage, both included, from which no allowed action is left. Their values are dropped.
  */
 struct md_dead_ends {
     uint32_t stage, from, to;
@@ -25,7 +26,8 @@ struct md_q_table {
     struct md_dead_ends *dead_ends;
 };
 
-/* The form in which it is learned. Values are named by index, since their array moves as it grows.
+/*
+ * The form in which it is learned. Values are named by index, since their array moves as it grows.
  */
 struct md_q_values {
     const struct md_lattice *lattice;

@@ -9,11 +9,13 @@
  */
 bool md_reach(const struct md_plane *plane, double *x, size_t *blocked);
 
-/* The greatest x, up to the stage's cap, with a step to `highest` or below; negative if none has.
+/*
+ * The greatest x, up to the stage's cap, with a step to `highest` or below; negative if none has.
  */
 double md_highest_entry(const struct md_plane *plane, size_t stage, double highest);
 
-/* Writes the slowest x, which may rest on the way. At an end that it `keeps`, it is the fastest's.
+/*
+ * Writes the slowest x, which may rest on the way. At an end that it `keeps`, it is the fastest's.
  */
 void md_reach_slowest(const struct md_plane *plane, const double *fastest, const bool keeps[2],
                       double *x);

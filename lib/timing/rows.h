@@ -158,7 +158,8 @@ enum { TOOL_SIDES = 16 };
 
 void md_add_tool_rows(const struct md_problem *problem, struct block *block);
 
-/* Of a smooth grid: a block's first rows, with its forms; and, once all caps are known, the last.
+/*
+ * Of a smooth grid: a block's first rows, with its forms; and, once all caps are known, the last.
  */
 void md_add_jerk_rows(const struct md_problem *problem, const struct md_profile *grid, size_t index,
                       const struct md_curve_lanes *cubics, struct md_plane *plane,

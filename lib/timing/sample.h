@@ -23,8 +23,10 @@ struct md_sampler {
  */
 double md_sample_count(const struct md_profile *profile, double period);
 
-/* `time` never falls from one call to the next. From the duration on, it gives the state at the
- * goal. */
+/*
+ * `time` never falls from one call to the next. From the duration on, it gives the state at the
+ * goal.
+ */
 void md_sample_at(struct md_sampler *sampler, double time, struct md_sample *sample);
 
 /* Likewise, into arrays with a place for each joint. Returns s. */

@@ -44,7 +44,8 @@ static double reward(const struct learner *learner, size_t stage)
            md_lattice_speed(learner->q->lattice, stage + 1, learner->levels[stage + 1]);
 }
 
-/* The action into the dead end gets the penalty as its reward, and each earlier one a share of it.
+/*
+ * The action into the dead end gets the penalty as its reward, and each earlier one a share of it.
  */
 static void penalise(struct learner *learner, size_t dead_stage)
 {
@@ -82,7 +83,8 @@ static size_t run_episode(struct learner *learner, size_t stage, double epsilon)
     return stage;
 }
 
-/* Starting just before the last dead end spares each episode the way there, which it would repeat.
+/*
+ * Starting just before the last dead end spares each episode the way there, which it would repeat.
  */
 static size_t next_start(const struct learner *learner, size_t end)
 {

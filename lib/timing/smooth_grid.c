@@ -13,8 +13,10 @@ static const double shortest_share = 2e-4;  /* of the time between stops, for a 
 static const double most_over_mean = 1e3;   /* of ds/dt, where no joint moves */
 enum { MOST_PASSES = 12 };
 
-/* The greatest third derivative of s that the joints allow at a stage's ends, and a speed that its
- * twist does. */
+/*
+ * The greatest third derivative of s that the joints allow at a stage's ends, and a speed that its
+ * twist does.
+ */
 static double allowed_jerk(const struct md_problem *problem, const struct md_profile *grid,
                            size_t stage, size_t *piece, double *speed)
 {

@@ -1,4 +1,5 @@
-/* What an arm must hold with no speed. Where it can hold that, a slow enough motion always exists.
+/*
+ * What an arm must hold with no speed. Where it can hold that, a slow enough motion always exists.
  */
 #pragma once
 

@@ -7,8 +7,10 @@
 
 /* A tangent lies under the deviation, so the rows allow for more than verification does. */
 static const double extra_doubt = 1.03;
-/* Times its doubt, from which a joint's share of s'' is sure: near the apex of the doubt, and
- * elsewhere. */
+/*
+ * Times its doubt, from which a joint's share of s'' is sure: near the apex of the doubt, and
+ * elsewhere.
+ */
 static const double sure_share = 4, least_sure_share = 1.5;
 static const double near_apex = 0.15; /* of the limit */
 static const double speed_window =
@@ -67,7 +69,8 @@ MD_INLINE void allow_for_coulomb(md_lanes coulomb, size_t j, md_lanes spare_torq
     block->given_up = md_lanes_max(waste / (2 * spare), block->given_up);
 }
 
-/* The chord of a motor's curve over a range of speeds, lowered until it lies under the curve there.
+/*
+ * The chord of a motor's curve over a range of speeds, lowered until it lies under the curve there.
  */
 static struct md_line line_under_curve(const struct md_joint *joint, double direction,
                                        double slowest, double fastest)
@@ -84,7 +87,8 @@ static struct md_line line_under_curve(const struct md_joint *joint, double dire
     return line;
 }
 
-/* Gives the limit at rest, and sets how it falls, for the speeds that each stage is likely to see.
+/*
+ * Gives the limit at rest, and sets how it falls, for the speeds that each stage is likely to see.
  */
 MD_INLINE md_lanes follow_curve(const struct md_joint *joint, size_t j, double direction,
                                 bool guessed, struct block *block, md_lanes *fall)

@@ -1,4 +1,5 @@
-/* Each stage is measured at four evenly spaced times, and between them by the cubic through those.
+/*
+ * Each stage is measured at four evenly spaced times, and between them by the cubic through those.
  */
 #include "timing/verify.h"
 
@@ -252,8 +253,10 @@ MD_INLINE void note_peaks(struct md_peak of, md_lanes share, md_lanes s, struct 
             *peak = (struct md_peak){share[lane], of.kind, of.joint, s[lane]};
 }
 
-/* A limit that a stage only starts from, as when it brakes, counts for less than one that it keeps
- * to. */
+/*
+ * A limit that a stage only starts from, as when it brakes, counts for less than one that it keeps
+ * to.
+ */
 MD_INLINE void note_nearest(const struct md_profile *profile, size_t block, struct md_peak of,
                             md_lanes share, struct measurements *seen, struct md_peak *nearest)
 {

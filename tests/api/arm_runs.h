@@ -10,8 +10,10 @@ json_t *await_result(const json_t *job);
 /* The example arm with 1.5 kg in its hand, and rotors and friction. */
 struct plant example_plant(uint64_t seed);
 
-/* Asks for one of a few paths on the arm "six", with no samples. `settings` are more members, each
- * with a comma after it. */
+/*
+ * Asks for one of a few paths on the arm "six", with no samples. `settings` are more members, each
+ * with a comma after it.
+ */
 json_t *plan_path(int path, const char *settings);
 
 /* A sample of the log for each of the plan's, at the plant's rate. */

@@ -1,5 +1,7 @@
-/* Jerk limits and a plan's other demands, through the daemon: read, stored, and kept under
- * feedback. */
+/*
+ * Jerk limits and a plan's other demands, through the daemon: read, stored, and kept under
+ * feedback.
+ */
 #include "api/arm_runs.h"
 #include "support/motions.h"
 

@@ -11,7 +11,8 @@ struct plant {
     bool unmodelled;    /* it has cable springs, and friction that grows with the load */
 };
 
-/* The model, with a payload near its tool, rotors and friction, all drawn by the seeded generator.
+/*
+ * The model, with a payload near its tool, rotors and friction, all drawn by the seeded generator.
  */
 struct plant random_plant(const struct md_arm *model, double payload_kg);
 

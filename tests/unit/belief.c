@@ -245,7 +245,8 @@ SCENARIO(positions_teach_an_arm_with_no_plan)
     assert_between(learn_once(trial), 1, 1.2);
 }
 
-/* The same logs would leave no doubt at all, were they taken as independent of the path's residual.
+/*
+ * The same logs would leave no doubt at all, were they taken as independent of the path's residual.
  */
 SCENARIO(many_logs_of_one_path_leave_doubt_about_others)
 {

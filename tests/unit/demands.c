@@ -1,4 +1,5 @@
-/* Jerk limits, moving ends, tool limits, set durations and one-sided limits, against closed forms.
+/*
+ * Jerk limits, moving ends, tool limits, set durations and one-sided limits, against closed forms.
  */
 #include "support/arms.h"
 #include "support/check.h"

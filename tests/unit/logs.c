@@ -21,8 +21,10 @@ static bool read_log(const char *text, const char *options, struct md_torque_log
 
 #define NM "'unit': 'Nm'"
 
-/* Each has two samples, 4 ms apart, with torques 1 and 2, then 3 and 4; and positions a tenth of
- * those. */
+/*
+ * Each has two samples, 4 ms apart, with torques 1 and 2, then 3 and 4; and positions a tenth of
+ * those.
+ */
 SCENARIO(every_loggers_table_gives_the_same_log)
 {
     static const struct {

@@ -87,7 +87,8 @@ SCENARIO(a_learned_motion_holds_its_limits_and_is_resumed_in_one_episode)
     }
 }
 
-/* Three stages of a line, with the one level above rest: the way is forced, and only values change.
+/*
+ * Three stages of a line, with the one level above rest: the way is forced, and only values change.
  */
 SCENARIO(values_follow_the_sarsa_update)
 {

@@ -124,7 +124,8 @@ SCENARIO(a_slow_pace_stretches_time)
 
 SCENARIO(a_ruled_out_region_is_skirted)
 {
-    /* Half speed over the middle fifth of 10 rad. Each change of speed takes 0.5 s and 0.375 rad.
+    /*
+     * Half speed over the middle fifth of 10 rad. Each change of speed takes 0.5 s and 0.375 rad.
      */
     struct motion m = {.arm = bare_arm(1, 1, 1)};
     struct md_ceiling ceiling = {1, &(struct md_span){0.4, 0.6, 0.0025, 0.0025}};

@@ -32,8 +32,10 @@ static double distance_to_segment(size_t joints, const double *q, const double *
     return sqrt(squared);
 }
 
-/* At each waypoint's time it is near that waypoint, and until the next one's, near the line
- * between. */
+/*
+ * At each waypoint's time it is near that waypoint, and until the next one's, near the line
+ * between.
+ */
 static void assert_follows(const struct motion *m, const struct md_path *path)
 {
     struct md_sampler sampler = {.curve = &m->curve, .profile = &m->plan.profile};
