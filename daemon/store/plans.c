@@ -7,6 +7,9 @@
 #include "util/clock.h"
 #include "json/write.h"
 
+/* An arm that learns revises its plan after every run, so older revisions keep only their row. */
+enum { KEPT_MOTIONS = 200 };
+
 bool plans_fail_unknown(const char *id, struct md_error *error)
 {
     return md_fail(error, MD_UNKNOWN, "there is no plan %s", id);
@@ -76,6 +79,10 @@ bool plans_load(struct db *db, struct arm_cache *arms, const char *id, int64_t r
     if (!row[REVISION].integer)
         return md_fail(error, MD_UNKNOWN, "plan %s has no revision %lld; its newest is %lld", id,
                        (long long)revision, (long long)row[NEWEST].integer);
+    if (!row[PROFILE].size && row[REVISION].integer + KEPT_MOTIONS <= row[NEWEST].integer)
+        return md_fail(error, MD_UNKNOWN,
+                       "revision %lld of plan %s has expired; only the newest %d keep their motion",
+                       (long long)revision, id, KEPT_MOTIONS);
     *plan = (struct stored_plan){
         .answer = {.id = id,
                    .solver = find_word(row[SOLVER].text, solver_names) == SOLVER_SARSA
@@ -122,6 +129,11 @@ bool plans_insert_revision(struct db *db, const struct plan_answer *answer,
 {
     struct cell profile;
     return profile_pack(&answer->plan.profile, scratch, &profile, error) &&
+           (answer->revision <= KEPT_MOTIONS ||
+            db_run(db,
+                   SQL("UPDATE plan_revisions SET profile = x'' WHERE plan = ? AND revision = ?",
+                       db_text(answer->id), db_integer(answer->revision - KEPT_MOTIONS)),
+                   error)) &&
            db_run(db,
                   SQL("INSERT INTO plan_revisions "
                       "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",

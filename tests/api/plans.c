@@ -101,6 +101,22 @@ SCENARIO(other_limits_make_another_plan)
                    plan("'arm': 'six', 'limits': {'velocity': 2}, " SPLINE));
 }
 
+SCENARIO(only_the_newest_revisions_keep_their_motion)
+{
+    json_t *reply = NULL;
+    for (int revision = 1; revision <= 202; revision++)
+        reply = expect(
+            revision > 1 ? 200 : 201,
+            plan(text_of(ONE_JOINT
+                         "'limits': {'velocity': 1, 'acceleration': 2}, 'samples': false, %s",
+                         revision % 2 ? "'solver': 'reach'"
+                                      : "'solver': 'sarsa', 'sarsa': {'stages': 20}")));
+    const char *url = text_of("/v1/plans/%s", text_at(reply, "id"));
+    expect_refusal(404, "has expired", send_text("GET", text_of("%s?revision=2", url), NULL));
+    assert_near(number_at(GET(text_of("%s?revision=3", url)), "duration"), 1.5, 0.01);
+    assert_string_equal(query("SELECT count(duration) FROM plans"), "202");
+}
+
 SCENARIO(the_same_plan_asked_for_at_once_is_stored_once)
 {
     assert_int_equal(volley_end(volley_begin(
