@@ -15,7 +15,7 @@ static const double most_smooth_slack = 3;
 static const double accepted_drag_error = 0.001;
 static const double drag_of_moving_limits = 0.1; /* they count as this much viscous friction */
 
-enum { MOST_SPEED_UPS = 6, MOST_REDOS = 12, MOST_END_ROUNDS = 3 };
+enum { MOST_SPEED_UPS = 6, MOST_REDOS = 12, MOST_END_ROUNDS = 3, MOST_GRADINGS = 8 };
 
 void md_search_aim(struct search *search, bool smooth)
 {
@@ -23,7 +23,7 @@ void md_search_aim(struct search *search, bool smooth)
                      : md_arm_limits_jerk(search->problem->arm) ? layout_losses
                      : search->problem->doubt                   ? doubtful_losses
                                                                 : sure_losses;
-    search->speed_ups = 0;
+    search->speed_ups = search->end_rounds = 0;
     search->last_loss = 0;
 }
 
@@ -59,10 +59,30 @@ double md_search_shortfall(const struct search *search, int which)
     return end.moves ? 1 - search->grid.x[which == MD_END ? search->grid.stages : 0] / end.x : 0;
 }
 
+/* Where a spline starts or ends with little slope, x must change fast if the joints' speed is not
+ * to. */
+static bool needs_graded_ends(struct search *search)
+{
+    const double most_change = 0.1; /* of the slope, over the stage */
+    const struct md_profile *grid = &search->grid;
+    bool needs = false;
+    for (int which = MD_START; which <= MD_END && search->gradings < MOST_GRADINGS; which++) {
+        size_t stage = which == MD_END ? grid->stages - 1 : 0;
+        double change = fabs(md_end_of(search->problem, which).push_per_x) *
+                        (grid->s[stage + 1] - grid->s[stage]);
+        if (change > 2 * most_change) {
+            search->parts[stage] = md_min(change / most_change, 16);
+            needs = true;
+        }
+    }
+    search->gradings += needs;
+    return needs;
+}
+
 /* An arm that is replanned is often at a limit, of which a coarse grid keeps a little back. */
 static bool needs_finer_ends(struct search *search)
 {
-    const double rounding = 1e-5, hopeless = 0.25;
+    const double rounding = 1e-5, hopeless = search->gradings ? 0.99 : 0.25;
     const double lacks[] = {md_search_shortfall(search, MD_START),
                             md_search_shortfall(search, MD_END)};
     double worst = md_max(lacks[MD_START], lacks[MD_END]);
@@ -111,6 +131,8 @@ bool md_search_needs_round(struct search *search, const struct md_plane *plane, 
 {
     struct md_profile *grid = &search->grid;
     bool is_layout = md_arm_limits_jerk(search->problem->arm) && !grid->push;
+    if (needs_graded_ends(search))
+        return true;
     if (!is_layout && drag_error(search, guess) > accepted_drag_error &&
         search->redos++ < MOST_REDOS) {
         /* Tangents need a close guess, and this is the last grid on which one is cheap. */
@@ -125,5 +147,5 @@ bool md_search_needs_round(struct search *search, const struct md_plane *plane, 
     bool is_strained = grid->push && md_max(md_search_shortfall(search, MD_START),
                                             md_search_shortfall(search, MD_END)) > 1e-5;
     return (!is_strained && needs_speed_up(search, losses)) ||
-           (!is_layout && needs_finer_ends(search));
+           ((!is_layout || search->gradings) && needs_finer_ends(search));
 }

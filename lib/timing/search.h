@@ -17,7 +17,7 @@ struct search {
     size_t most_stages;
     struct losses losses;
     bool stretching; /* the fastest motion has been verified, and a slower one is asked for */
-    int speed_ups, redos, repairs, retries, end_rounds;
+    int speed_ups, redos, repairs, retries, end_rounds, gradings;
     double last_loss, last_duration; /* before the last speed-up */
     struct md_usage usage;
     struct md_error *error;

@@ -81,6 +81,23 @@ SCENARIO(a_motion_may_start_and_end_at_speed)
     }
 }
 
+SCENARIO(a_moving_start_may_lie_where_a_spline_hardly_moves)
+{
+    for (int with_jerk = 0; with_jerk < 2; with_jerk++) {
+        /* On q = s^2 + slope s, the joint must move as it would on a line. */
+        double slope = with_jerk ? 0.02 : 0.001;
+        struct motion m = {.arm = bare_arm(1, 1, 2), .demands.velocity = {(double[]){0.005}}};
+        m.arm.joints[0].jerk = 20.0 * with_jerk;
+        assert_ok(plan_motion(
+            &m, (struct md_path){.fit = MD_FIT_SPLINE,
+                                 .waypoint_count = 3,
+                                 .waypoints = (double[]){0, 0.25 + slope / 2, 1 + slope}}));
+        assert_near(sample_at(&m, 0).velocity[0], 0.005, 1e-6);
+        assert_between(duration(&m) / s_curve(1 + slope, 1, 2, with_jerk ? 20 : 1e9), 0.99, 1.02);
+        assert_limits_hold(&m, 3000);
+    }
+}
+
 static double first_listed(void)
 {
     const char *list = strchr(error.detail, '[');
