@@ -46,7 +46,7 @@ check_PROGRAMS = $(bench_programs)
 if HAVE_TEST_LIBRARIES
 check_LIBRARIES = tests/libsupport.a
 check_PROGRAMS += tests/unit/run tests/api/run
-check_PROGRAMS += tests/faults/shim.so tests/library
+check_PROGRAMS += tests/faults/shim.so
 TESTS = tests/unit/run tests/api/run tests/api/openapi.py
 # Written out, the name would take the place of automake's own rule.
 $(addsuffix .log,tests/api/openapi.py): tests/api/run.log
@@ -59,9 +59,10 @@ tests_unit_run_LDADD = tests/libsupport.a $(LDADD) $(TESTS_LIBS)
 tests_api_run_LDADD = $(tests_unit_run_LDADD)
 EXTRA_tests_api_run_DEPENDENCIES = motiond tests/faults/shim.so tests/library
 
-tests_library_SOURCES = etc/examples/library.c
-tests_library_CPPFLAGS = -I$(srcdir)/lib/public
-tests_library_LDADD = libmotiond.so.0
+# With no object file, which would lie among the examples, and be installed with them.
+CLEANFILES += tests/library
+tests/library: etc/examples/library.c libmotiond.so.0
+	$(AM_V_CCLD)$(CC) -I$(srcdir)/lib/public $(AM_CFLAGS) $(CFLAGS) $(LDFLAGS) -o $@ $^
 
 # It is loaded before a sanitizer is ready, so it is built with none.
 tests_faults_shim_so_SOURCES = tests/faults/shim.c
@@ -75,7 +76,7 @@ tests_fuzz_run_LDFLAGS = -fsanitize=fuzzer
 tidied = $(filter %.c,$(motiond_SOURCES) $(libmotiond_a_SOURCES) $(libdaemon_a_SOURCES) \
 	$(tests_libsupport_a_SOURCES) $(tests_unit_run_SOURCES) $(tests_api_run_SOURCES) \
 	$(tests_fuzz_run_SOURCES) $(tests_faults_shim_so_SOURCES) $(tests_bench_robots_SOURCES) \
-	$(tests_bench_library_SOURCES) $(tests_library_SOURCES))
+	$(tests_bench_library_SOURCES) etc/examples/library.c)
 .PHONY: tidy
 tidy: $(tidied:%=tidy/%)
 tidy/%: % $(BUILT_SOURCES)
@@ -83,6 +84,10 @@ tidy/%: % $(BUILT_SOURCES)
 		-I$(srcdir)/lib/public 2>&1) || \
 		{ echo "$$report"; exit 1; }
 
-EXTRA_DIST = .ci/run .clang-format .clang-tidy LICENSE bootstrap setup.cfg etc packaging sql tests/bench \
-	tests/data tests/fuzz/run.sh tests/fuzz/seeds tests/system lib/public/motiond.map \
-	tests/api/openapi.py tests/page daemon/page/web daemon/page/.eslintrc.json daemon/page/tsconfig.json
+# A folder is named here only if nothing is built in it, since all that it holds is shipped.
+EXTRA_DIST = .ci/run .clang-format .clang-tidy LICENSE bootstrap setup.cfg etc packaging sql \
+	daemon/page/web daemon/page/.eslintrc.json daemon/page/tsconfig.json lib/public/motiond.map \
+	tests/api/openapi.py $(wildcard $(srcdir)/tests/bench/*.py) tests/data tests/fuzz/run.sh \
+	tests/fuzz/seeds tests/page tests/system
+dist-hook:
+	find "$(distdir)" -name __pycache__ -prune -exec rm -rf {} +
