@@ -84,6 +84,9 @@ def reference_duration(case: Case) -> float:
         for d1, d2, d3, most in zip(slope, bend, twist, case.jerk)
     ]
     cap = (np.abs(slope) / case.velocity[:, None]).max(axis=0) ** -2
+    # Differences would not see a jump in acceleration at rest. This is what a ramp can reach.
+    per_jerk = (np.abs(slope) / case.jerk[:, None]).max(axis=0)
+    cap[[0, -1]] = (4.5 * s[1] ** 2 / per_jerk[[0, -1]]) ** (2 / 3)
     guess = np.minimum(cap, 0.1 * (s * (1 - s))[1:-1] ** (4 / 3))
     duration = np.inf
     for _ in range(MOST_ROUNDS):
@@ -109,6 +112,13 @@ def reference_duration(case: Case) -> float:
     sys.exit("the reference did not settle")
 
 
+def check_reference() -> None:
+    """On a straight move that reaches every limit, it must give the S-curve."""
+    line = Case(np.array([[0.0], [5.0]]), np.array([2.0]), np.array([2.0]), np.array([4.0]))
+    if abs((share := reference_duration(line) / (5 / 2 + 2 / 2 + 2 / 4)) - 1) > 0.003:
+        sys.exit(f"the reference takes {share:.4f} times the closed form")
+
+
 def planned(motiond: str, case: Case) -> tuple[float, float]:
     """The duration, and the seconds that planning took."""
     kinds = "velocity", "acceleration", "jerk"
@@ -128,6 +138,7 @@ def main() -> None:
         sys.exit(__doc__)
     count = int(sys.argv[2]) if len(sys.argv) > 2 else 20
     random = np.random.default_rng(int(sys.argv[3]) if len(sys.argv) > 3 else None)
+    check_reference()
     gaps, costs = [], []
     for _ in range(count):
         case = random_case(random)
