@@ -20,6 +20,7 @@ JOINTS = 6
 KINEMATIC = {"velocity": [3, 3, 3, 3.2, 3.2, 3.2], "acceleration": [8, 8, 10, 15, 15, 15]}
 TORQUE = {"velocity": KINEMATIC["velocity"], "torque": [120, 120, 60, 16, 16, 16]}  # the URDF's
 PEER_STAGES, OPTIMUM_STAGES = 1000, 16000
+WARM_UP_PLANS = 300  # until then a new database's WAL and the page caches are still growing
 
 
 def walk(count: int, stride: float) -> Waypoints:
@@ -113,6 +114,7 @@ def beside_toppra(work: str, limits: Any, planning_goal: float, request_goal: fl
     report(work, "library", median(costs), own.megabytes, faster(costs, planning_goal))
     with Daemon() as daemon:
         put_arm(daemon)
+        by_http(daemon, [request(usual_path(), limits) for _ in range(WARM_UP_PLANS)])
         costs, plans = by_http(daemon, [request(path, limits) for path in paths])
         report(work, "HTTP", median(costs), daemon.megabytes(), faster(costs, request_goal))
         share = max(greatest_share(daemon, plan, limits) for plan in plans)

@@ -21,4 +21,7 @@ PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$root/usr/lib/aarch64-linux-gnu/p
     ../configure --quiet --host=aarch64-linux-gnu CC="aarch64-linux-gnu-gcc --sysroot=$root"
 make -s -j"$(nproc)" V=0 motiond libmotiond.so.0 tests/unit/run >/dev/null
 qemu-aarch64 -L "$root" ./motiond plan ../etc/examples/plan.json | grep -o '"duration":[0-9.]*'
-qemu-aarch64 -L "$root" tests/unit/run 2>&1 | grep -vE '^\[ +(RUN|OK) +\]'
+# All the unit tests would take very long under emulation. These cover the vector kernels.
+for tests in '*s_curve*' '*export*' '*shield*'; do
+    qemu-aarch64 -L "$root" tests/unit/run "$tests"
+done
