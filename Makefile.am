@@ -79,9 +79,10 @@ tidied = $(filter %.c,$(motiond_SOURCES) $(libmotiond_a_SOURCES) $(libdaemon_a_S
 	$(tests_bench_library_SOURCES) etc/examples/library.c)
 .PHONY: tidy
 tidy: $(tidied:%=tidy/%)
+# The analyser's budget for a function is that of its shallow mode, which takes a third of the time.
 tidy/%: % $(BUILT_SOURCES)
 	@report=$$(clang-tidy --quiet $< -- -std=gnu11 $(DEFS) $(AM_CPPFLAGS) \
-		-I$(srcdir)/lib/public 2>&1) || \
+		-I$(srcdir)/lib/public -Xclang -analyzer-config -Xclang max-nodes=75000 2>&1) || \
 		{ echo "$$report"; exit 1; }
 
 # A folder is named here only if nothing is built in it, since all that it holds is shipped.
