@@ -194,7 +194,7 @@ static struct md_pass pass_standing(const struct md_situation *situation, double
 {
     const double margin = 0.16; /* m */
     struct sweep sweep = sweep_from(situation, situation->around.position, sign);
-    if (!sweep.first || isinf(sweep.turn))
+    if (!sweep.first || !sweep.last || isinf(sweep.turn))
         return (struct md_pass){situation->course.bearing, .standing = sweep.first,
                                 .is_shut = sweep.first};
     for (int halves = 2; halves > 0; halves--) {
