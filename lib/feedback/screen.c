@@ -9,7 +9,8 @@ static const double least_gain = 0.4, most_gain = 5, least_guessed_gain = 0.2,
                     most_guessed_gain = 25;
 static const double telling_load = 0.03; /* of a limit: less than this says nothing of the gain */
 
-static const double surely_negative = 3; /* deviations of a friction below zero */
+/* How far a friction may lie below zero, so that a joint with none passes: deviations, and more. */
+static const double surely_negative = 3, least_push = 0.005; /* of the limit */
 static const double swapped_share =
     0.7; /* of what is left unexplained, if two columns change places */
 static const double most_slip = 0.016; /* s */
@@ -197,7 +198,7 @@ static bool check_friction(const struct screen *screen)
                           speed * (2 * belief->covariance[md_packed_at(coulomb, viscous)] +
                                    speed * belief->covariance[md_packed_at(viscous, viscous)]);
         if (belief->mean[coulomb] + speed * belief->mean[viscous] <
-            -surely_negative * sqrt(variance))
+            -surely_negative * sqrt(variance) - least_push * screen->arm->joints[j].torque)
             return md_fail(screen->error, MD_IMPOSSIBLE,
                            "friction would be pushing joint %s along; check the sign of its "
                            "torque, and the order of the joints",
