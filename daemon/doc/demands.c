@@ -81,7 +81,7 @@ static void write_tool(struct buffer *out, const struct md_tool_limits *tool,
 {
     put_open(out, "tool_limits", '{');
     put_text(out, "link", arm->links[tool->link].name);
-    numbers_write(out, "point", tool->point, 3);
+    put_number_array(out, "point", tool->point, 3);
     for (int kind = 0; kind < MD_TOOL_KINDS; kind++)
         if (tool->limits[kind] > 0)
             put_number(out, WORDS(TOOL_KINDS)[kind], tool->limits[kind]);
@@ -104,7 +104,7 @@ const char *demands_text(const struct md_demands *demands, const struct md_arm *
     put_open(&out, NULL, '{');
     for (int which = MD_START; which <= MD_END; which++)
         if (demands->velocity[which])
-            numbers_write(&out, md_end_name(which), demands->velocity[which], arm->joint_count);
+            put_number_array(&out, md_end_name(which), demands->velocity[which], arm->joint_count);
     if (demands->duration > 0)
         put_number(&out, "duration", demands->duration);
     if (md_limits_tool(&demands->tool))

@@ -43,14 +43,6 @@ bool payload_read(struct field field, const struct md_arm *arm, struct payload *
            mass_read(&field, &payload->mass);
 }
 
-void numbers_write(struct buffer *out, const char *key, const double *values, size_t count)
-{
-    put_open(out, key, '[');
-    for (size_t i = 0; i < count; i++)
-        put_number(out, NULL, values[i]);
-    put_close(out, ']');
-}
-
 void payload_write(struct buffer *out, const char *key, const struct md_arm *arm,
                    const struct payload *payload)
 {
@@ -58,9 +50,9 @@ void payload_write(struct buffer *out, const char *key, const struct md_arm *arm
     put_open(out, key, '{');
     put_text(out, "link", arm->links[payload->link].name);
     put_number(out, "mass", payload->mass.mass);
-    numbers_write(out, "center", payload->mass.centre.position, 3);
-    numbers_write(out, "inertia", (double[]){i[0][0], i[0][1], i[0][2], i[1][1], i[1][2], i[2][2]},
-                  6);
+    put_number_array(out, "center", payload->mass.centre.position, 3);
+    put_number_array(out, "inertia",
+                     (double[]){i[0][0], i[0][1], i[0][2], i[1][1], i[1][2], i[2][2]}, 6);
     put_close(out, '}');
 }
 

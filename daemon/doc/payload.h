@@ -26,6 +26,3 @@ void payload_digest(struct digest *digest, const struct payload *payload);
 
 /* A link that moves, by its name; by default the tool. */
 bool link_read(struct field field, const struct md_arm *arm, size_t *index);
-
-/* With all their digits. */
-void numbers_write(struct buffer *out, const char *key, const double *values, size_t count);

@@ -107,10 +107,7 @@ void q_table_write(struct buffer *out, const char *plan, const struct md_q_table
     put_whole(out, "stages", table->stages);
     put_whole(out, "levels", table->levels);
     put_number(out, "margin", table->margin);
-    put_open(out, "spacing", '[');
-    for (size_t node = 0; node <= table->stages; node++)
-        put_number(out, NULL, table->spacing[node]);
-    put_close(out, ']');
+    put_number_array(out, "spacing", table->spacing, table->stages + 1);
     put_open(out, "entries", '[');
     for (const struct md_q_entry *entry = table->entries;
          entry < table->entries + table->entry_count; entry++)

@@ -94,12 +94,17 @@ void put_number(struct buffer *out, const char *key, double value)
         commit(out, format_exact(at, value));
 }
 
-void put_point(struct buffer *out, const char *key, struct md_vec2 point)
+void put_number_array(struct buffer *out, const char *key, const double *values, size_t count)
 {
     put_open(out, key, '[');
-    put_number(out, NULL, point.x);
-    put_number(out, NULL, point.y);
+    for (size_t i = 0; i < count; i++)
+        put_number(out, NULL, values[i]);
     put_close(out, ']');
+}
+
+void put_point(struct buffer *out, const char *key, struct md_vec2 point)
+{
+    put_number_array(out, key, (double[]){point.x, point.y}, 2);
 }
 
 void put_fixed(struct buffer *out, const char *key, double value)

@@ -24,6 +24,7 @@ void put_whole(struct buffer *out, const char *key, int64_t value);
 
 /* As format_exact does. */
 void put_number(struct buffer *out, const char *key, double value);
+void put_number_array(struct buffer *out, const char *key, const double *values, size_t count);
 void put_point(struct buffer *out, const char *key, struct md_vec2 point);
 
 /* As format_fixed does. */

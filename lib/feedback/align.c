@@ -227,9 +227,9 @@ double md_align_slip(const struct md_alignment *a)
 bool md_align_overrules_clock(const struct md_alignment *a)
 {
     const double near = 0.5; /* s */
-    struct search search = {.of = &(struct md_alignment){0}};
+    struct md_alignment copy = *a;
+    struct search search = {.of = &copy};
     struct window window = window_at(a, a->offset, 4 * COARSE_SAMPLES);
-    *search.of = *a;
     return a->log->position || fabs(a->offset) > near ||
            by_torque(&search, window, a->offset) > clearly_better * by_torque(&search, window, 0);
 }

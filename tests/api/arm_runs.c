@@ -11,6 +11,11 @@ json_t *await_result(const json_t *job)
     return at(GET(text_of("/v1/jobs/%d", id)), "result");
 }
 
+struct reply post_plan(const char *members)
+{
+    return send_text("POST", "/v1/plans", text_of("{%s}", members));
+}
+
 struct plant example_plant(uint64_t seed)
 {
     struct md_arm model = arm_of(read_file(EXAMPLE_URDF).data);

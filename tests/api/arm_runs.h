@@ -26,3 +26,6 @@ struct reply post_run(const json_t *plan, json_t *log);
 
 /* Plans, runs within every limit, reports, and returns the job's result. */
 json_t *run_and_report(const struct plant *plant, int path, const char *settings);
+
+/* `members` are those of the request, with no braces. */
+struct reply post_plan(const char *members);

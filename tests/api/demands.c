@@ -11,14 +11,9 @@
     "'arm': 'six', 'path': {'waypoints': [[0, 0.2, 0.4, 0, 0, 0], [0.8, 0.2, 0.4, 0, 0, 0], "      \
     "[1.4, 0.6, 0.1, 0.5, 0.6, -0.5]]}"
 
-static struct reply plan(const char *members)
-{
-    return send_text("POST", "/v1/plans", text_of("{%s}", members));
-}
-
 static double seconds(const char *members)
 {
-    return number_at(expect(201, plan(members)), "duration");
+    return number_at(expect(201, post_plan(members)), "duration");
 }
 
 static const char *url_of(const json_t *reply, const char *rest)
@@ -55,9 +50,10 @@ SCENARIO(limits_are_scaled_and_may_be_pairs)
     json_t *arm =
         expect(201, put_example_arm("six", "{'limits': {'velocity': [[-1, 2], 2, 2, 2, 2, 2]}}"));
     assert_near(number_at(arm, "limits.velocity.0.0"), -1, 0);
-    expect_refusal(422, "limits.velocity is wider", plan(CORNER ", 'limits': {'velocity': 1.5}"));
+    expect_refusal(422, "limits.velocity is wider",
+                   post_plan(CORNER ", 'limits': {'velocity': 1.5}"));
     expect_refusal(422, "nothing to scale",
-                   plan(CORNER ", 'max_acceleration_scaling_factor': 0.5"));
+                   post_plan(CORNER ", 'max_acceleration_scaling_factor': 0.5"));
 }
 
 SCENARIO(a_stored_plan_keeps_all_its_demands)
@@ -68,14 +64,14 @@ SCENARIO(a_stored_plan_keeps_all_its_demands)
                "'tool_limits': {'point': [0, 0, 0.1], 'angular_speed': 1, 'acceleration': 2, "
                "'zones': [{'from': 1, 'to': 2, 'speed': 0.2}]}";
     expect(201, put_example_arm("six", "{'dynamics': 'exact'}"));
-    json_t *first = expect(201, plan(request));
+    json_t *first = expect(201, post_plan(request));
     assert_near(number_at(first, "duration"), 9, 0);
     assert_int_equal(json_array_size(at(first, "trajectory.time")), 181);
     assert_near(number_at(first, "trajectory.velocity.0.0"), 0.3, 1e-5);
     assert_between(number_at(first, "peak.tool_speed"), 0.1, 1);
     daemon_crash();
     check(json_equal(GET(url_of(first, "")), first) &&
-          json_equal(expect(200, plan(request)), first));
+          json_equal(expect(200, post_plan(request)), first));
     assert_string_equal(query("SELECT demands ->> 'duration', peak_jerk <= 1 FROM plans"), "9|1");
     assert_string_equal(text_at(GET(url_of(first, "/explanation")), "slowed_by"), "duration");
 }
@@ -110,7 +106,7 @@ SCENARIO(a_demand_that_cannot_be_met_is_refused_by_name)
     };
     expect(201, put_example_arm("six", "{}"));
     for (size_t i = 0; i < MD_COUNT(cases); i++)
-        expect_refusal(cases[i].status, cases[i].cause, plan(cases[i].members));
+        expect_refusal(cases[i].status, cases[i].cause, post_plan(cases[i].members));
     assert_string_equal(query("SELECT count(*) FROM plans"), "0");
 }
 
@@ -119,7 +115,8 @@ SCENARIO(sarsa_holds_the_tools_limits)
     expect(201, put_example_arm("six", "{'dynamics': 'exact'}"));
     double least = seconds(CORNER ", 'tool_limits': {'speed': 0.3, 'acceleration': 1}");
     json_t *learned = expect(
-        200, plan(CORNER ", 'tool_limits': {'speed': 0.3, 'acceleration': 1}, 'solver': 'sarsa'"));
+        200,
+        post_plan(CORNER ", 'tool_limits': {'speed': 0.3, 'acceleration': 1}, 'solver': 'sarsa'"));
     assert_between(number_at(learned, "duration") / least, 0.995, 1.05);
     assert_between(number_at(learned, "peak.tool_speed"), 0.99, 1);
 }
@@ -130,7 +127,7 @@ SCENARIO(an_arm_learns_from_plans_with_demands_and_goes_on_meeting_them)
                                  "[0.2, 0, 0, 0, 0, 0], 'tool_limits': {'speed': 2}";
     struct plant plant = example_plant(3);
     expect(201, put_example_arm("six", "{'limits': {'acceleration': 60}}"));
-    json_t *reply = expect(201, plan(demands));
+    json_t *reply = expect(201, post_plan(demands));
     double probe = number_at(reply, "duration");
     for (int logs = 0; logs < 2; logs++) {
         struct plant_run run = run_plan(&plant, reply);
@@ -138,20 +135,20 @@ SCENARIO(an_arm_learns_from_plans_with_demands_and_goes_on_meeting_them)
         assert_near(number_at(await_result(expect(202, post_run(reply, log_document(&run, logs)))),
                               "delay"),
                     plant.delay, 0.02);
-        reply = expect(200, plan(demands));
+        reply = expect(200, post_plan(demands));
     }
     assert_between(number_at(reply, "duration") / probe, 0.2, 0.4);
     assert_between(number_at(reply, "peak.jerk"), 0.99, 1);
     assert_between(run_plan(&plant, reply).peak, 0.6, 1);
     assert_near(number_at(GET(url_of(reply, "")), "trajectory.velocity.0.0"), 0.2, 1e-5);
-    reply = expect(201, plan(text_of("%s, 'duration': 3", demands)));
+    reply = expect(201, post_plan(text_of("%s, 'duration': 3", demands)));
     assert_near(number_at(reply, "duration"), 3, 0);
     assert_between(run_plan(&plant, reply).peak, 0, 1);
 }
 
 SCENARIO(an_explanation_tells_which_limit_takes_the_time)
 {
-    json_t *older = expect(201, plan(LINE ", " LIMITS));
+    json_t *older = expect(201, post_plan(LINE ", " LIMITS));
     json_t *story = GET(url_of(older, "/explanation"));
     assert_string_equal(text_at(story, "totals.0.joint"), "a");
     assert_near(number_at(story, "totals.0.seconds") + number_at(story, "totals.1.seconds"), 2,
@@ -162,7 +159,7 @@ SCENARIO(an_explanation_tells_which_limit_takes_the_time)
     expect_refusal(404, "no revision 2",
                    send_text("GET", url_of(older, "/explanation?revision=2"), NULL));
 
-    json_t *newer = expect(201, plan(LINE ", " LIMITS ", 'duration': 5")),
+    json_t *newer = expect(201, post_plan(LINE ", " LIMITS ", 'duration': 5")),
            *page = GET("/v1/plans?order=newest&limit=1");
     assert_string_equal(text_at(page, "plans.0.id"), text_at(newer, "id"));
     page = GET(text_of("/v1/plans?order=newest&after=%.0f", number_at(page, "next")));

@@ -1,4 +1,4 @@
-#include "api/client.h"
+#include "api/arm_runs.h"
 #include "support/arms.h"
 
 #define BARE "'joint_names': ['a', 'b'], 'limits': {'velocity': [1, 1], 'acceleration': [2, 2]}"
@@ -7,15 +7,10 @@
     "'path': {'fit': 'spline', 'waypoints': [[0, 0.2, 0.4, 0, 0, 0], [0.8, 0.6, 1, 0.5, 0.4, 0], " \
     "[2, 0.3, 0.9, 0, 0, 1]]}"
 
-static struct reply plan(const char *members)
-{
-    return send_text("POST", "/v1/plans", text_of("{%s}", members));
-}
-
 SCENARIO(a_straight_move_is_sampled_at_whole_periods)
 {
     json_t *reply = expect(
-        201, plan(BARE ", 'period': 0.2, 'path': {'waypoints': [[0, 0], [1, 0.5], [2, 1]]}"));
+        201, post_plan(BARE ", 'period': 0.2, 'path': {'waypoints': [[0, 0], [1, 0.5], [2, 1]]}"));
     assert_between(number_at(reply, "duration"), 2.5, 2.5 * 1.005);
     assert_near(number_at(reply, "waypoint_times.1"), 1.25, 0.01);
     assert_near(number_at(reply, "waypoint_times.2"), number_at(reply, "duration"), 0);
@@ -34,7 +29,7 @@ SCENARIO(a_straight_move_is_sampled_at_whole_periods)
 SCENARIO(the_samples_of_an_arm_hold_its_torque_limits)
 {
     expect(201, put_example_arm("six", "{'dynamics': 'exact', 'friction': {'viscous': 1.5}}"));
-    json_t *reply = expect(201, plan("'arm': 'six', " SPLINE));
+    json_t *reply = expect(201, post_plan("'arm': 'six', " SPLINE));
     struct md_arm arm = arm_of(read_file(EXAMPLE_URDF).data);
     double peak = 0;
     for (size_t i = 0; i < json_array_size(at(reply, "trajectory.time")); i++) {
@@ -56,8 +51,8 @@ SCENARIO(an_unconfirmed_model_gets_a_slow_probe)
 {
     expect(201, put_example_arm("trusted", "{'dynamics': 'exact'}"));
     expect(201, put_example_arm("new", "{}"));
-    json_t *fast = expect(201, plan("'arm': 'trusted', " SPLINE)),
-           *slow = expect(201, plan("'arm': 'new', " SPLINE));
+    json_t *fast = expect(201, post_plan("'arm': 'trusted', " SPLINE)),
+           *slow = expect(201, post_plan("'arm': 'new', " SPLINE));
     assert_near(number_at(slow, "duration") / number_at(fast, "duration"), 4, 1e-6);
     check(json_is_true(at(slow, "probe")) && json_is_false(at(fast, "probe")));
     assert_contains(text_at(slow, "note"), "exact");
@@ -66,15 +61,15 @@ SCENARIO(an_unconfirmed_model_gets_a_slow_probe)
 SCENARIO(a_plan_is_read_back_whole_after_a_crash)
 {
     expect(201, put_example_arm("six", "{'dynamics': 'exact'}"));
-    json_t *made = expect(201, plan("'arm': 'six', 'period': 0.004, " SPLINE)),
+    json_t *made = expect(201, post_plan("'arm': 'six', 'period': 0.004, " SPLINE)),
            *arm = GET("/v1/arms/six");
     const char *url = text_of("/v1/plans/%s", text_at(made, "id"));
     daemon_crash();
     check(json_equal(GET(url), made));
     check(json_equal(GET("/v1/arms/six"), arm));
     expect(200, send_json("PUT", "/v1/arms/six", arm));
-    check(json_equal(expect(200, plan("'period': 4e-3, 'solver': 'reach', 'arm': 'six', " SPLINE)),
-                     made));
+    check(json_equal(
+        expect(200, post_plan("'period': 4e-3, 'solver': 'reach', 'arm': 'six', " SPLINE)), made));
     check(!json_object_get(GET(text_of("%s?samples=false", url)), "trajectory"));
     assert_near(number_at(GET(text_of("%s?period=0.5", url)), "trajectory.time.1"), 0.5, 0);
     assert_string_equal(query("SELECT arm, revision, solver, peak_acceleration FROM plans"),
@@ -91,14 +86,14 @@ SCENARIO(a_plan_is_read_back_whole_after_a_crash)
 SCENARIO(other_limits_make_another_plan)
 {
     expect(201, put_example_arm("six", "{'dynamics': 'exact'}"));
-    json_t *first = expect(201, plan("'arm': 'six', " SPLINE));
-    json_t *narrowed = expect(201, plan("'arm': 'six', 'limits': {'velocity': 1}, " SPLINE));
+    json_t *first = expect(201, post_plan("'arm': 'six', " SPLINE));
+    json_t *narrowed = expect(201, post_plan("'arm': 'six', 'limits': {'velocity': 1}, " SPLINE));
     expect(200, put_example_arm("six", "{'dynamics': 'exact', 'limits': {'velocity': 1}}"));
-    json_t *replaced = expect(200, plan("'arm': 'six', " SPLINE));
+    json_t *replaced = expect(200, post_plan("'arm': 'six', " SPLINE));
     check(number_at(narrowed, "duration") > 2 && number_at(first, "duration") < 2);
     check(json_equal(at(replaced, "trajectory"), at(narrowed, "trajectory")));
     expect_refusal(422, "limits.velocity is wider",
-                   plan("'arm': 'six', 'limits': {'velocity': 2}, " SPLINE));
+                   post_plan("'arm': 'six', 'limits': {'velocity': 2}, " SPLINE));
 }
 
 SCENARIO(only_the_newest_revisions_keep_their_motion)
@@ -107,10 +102,10 @@ SCENARIO(only_the_newest_revisions_keep_their_motion)
     for (int revision = 1; revision <= 202; revision++)
         reply = expect(
             revision > 1 ? 200 : 201,
-            plan(text_of(ONE_JOINT
-                         "'limits': {'velocity': 1, 'acceleration': 2}, 'samples': false, %s",
-                         revision % 2 ? "'solver': 'reach'"
-                                      : "'solver': 'sarsa', 'sarsa': {'stages': 20}")));
+            post_plan(text_of(ONE_JOINT
+                              "'limits': {'velocity': 1, 'acceleration': 2}, 'samples': false, %s",
+                              revision % 2 ? "'solver': 'reach'"
+                                           : "'solver': 'sarsa', 'sarsa': {'stages': 20}")));
     const char *url = text_of("/v1/plans/%s", text_at(reply, "id"));
     expect_refusal(404, "has expired", send_text("GET", text_of("%s?revision=2", url), NULL));
     assert_near(number_at(GET(text_of("%s?revision=3", url)), "duration"), 1.5, 0.01);
@@ -127,7 +122,7 @@ SCENARIO(the_same_plan_asked_for_at_once_is_stored_once)
 
 SCENARIO(a_damaged_plan_is_not_served)
 {
-    json_t *made = expect(201, plan(BARE ", 'path': {'waypoints': [[0, 0], [1, 1]]}"));
+    json_t *made = expect(201, post_plan(BARE ", 'path': {'waypoints': [[0, 0], [1, 1]]}"));
     query("UPDATE plan_revisions SET profile = CAST(substr(profile, 1, 99) || 'abc' || "
           "substr(profile, 103) AS BLOB)");
     expect_refusal(500, "damaged",
@@ -167,7 +162,7 @@ SCENARIO(a_refused_plan_names_the_cause_and_stores_nothing)
     };
     expect(201, put_example_arm("six", "{'dynamics': 'exact'}"));
     for (size_t i = 0; i < MD_COUNT(cases); i++)
-        expect_refusal(cases[i].status, cases[i].cause, plan(cases[i].members));
+        expect_refusal(cases[i].status, cases[i].cause, post_plan(cases[i].members));
     assert_string_equal(query("SELECT count(*) FROM plan_paths"), "0");
 }
 
@@ -182,7 +177,7 @@ SCENARIO(zero_limits_are_refused_with_a_remedy_that_works)
     expect_refusal(404, "no arm", send_text("GET", "/v1/arms/one", NULL));
     json_object_set_new(arm, "limits", json_pack("{s[i]s[i]}", "velocity", 2, "torque", 20));
     expect(201, send_json("PUT", "/v1/arms/one", arm));
-    expect(201, plan("'arm': 'one', 'path': {'waypoints': [[0], [1]]}"));
+    expect(201, post_plan("'arm': 'one', 'path': {'waypoints': [[0], [1]]}"));
 }
 
 SCENARIO(a_plan_under_huge_urdf_limits_reads_back)
@@ -192,7 +187,7 @@ SCENARIO(a_plan_under_huge_urdf_limits_reads_back)
                   POINT_MASS("a", "1", "0 0 -1"));
     expect(201, send_json("PUT", "/v1/arms/one",
                           keep(json_pack("{sss{si}}", "urdf", urdf, "limits", "acceleration", 4))));
-    json_t *made = expect(201, plan("'arm': 'one', 'path': {'waypoints': [[0], [1]]}"));
+    json_t *made = expect(201, post_plan("'arm': 'one', 'path': {'waypoints': [[0], [1]]}"));
     check(json_equal(GET(text_of("/v1/plans/%s", text_at(made, "id"))), made));
 }
 
