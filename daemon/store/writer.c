@@ -64,6 +64,7 @@ static void write_all(struct writer *writer, struct link *list, bool checkpoints
             group = group->next;
             if (!committed) /* even a refusal may rest on a change that is now undone */
                 *write->error = error;
+            writer->waiting--;
             write->finish(write);
         }
         if (checkpoints)
@@ -94,6 +95,7 @@ bool writer_start(struct writer *writer, struct db *db, struct md_error *error)
 void writer_submit(struct writer *writer, struct write *write)
 {
     write->error->status = MD_OK;
+    writer->waiting++;
     queue_push(&writer->queue, &write->link);
 }
 
@@ -102,9 +104,10 @@ void writer_submit(struct writer *writer, struct write *write)
 void writer_submit_or_write(struct writer *writer, struct write *write)
 {
     if (pthread_mutex_trylock(&writer->lock) == 0) {
-        bool here = !db_needs_checkpoint(writer->db);
+        bool here = !writer->waiting && !db_needs_checkpoint(writer->db);
         write->error->status = MD_OK;
         write->link.next = NULL;
+        writer->waiting += here;
         if (here)
             write_all(writer, &write->link, false);
         pthread_mutex_unlock(&writer->lock);

@@ -26,6 +26,7 @@ struct writer {
     pthread_mutex_t lock; /* of `db` and `syncs` */
     bool running, syncs;
     atomic_bool stopping;
+    atomic_size_t waiting; /* submitted, and not yet finished */
     atomic_uint_fast64_t commits;
 };
 
